@@ -1,0 +1,36 @@
+"""Every page and endpoint gets its corpus or word here, so that membership is checked in one place."""
+
+from typing import cast
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import Q
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+from rest_framework.request import Request
+
+from corpus.models import Corpus, Role, Word
+from wsdreview.accounts.models import User
+
+AnyRequest = HttpRequest | Request
+
+
+def user_of(request: AnyRequest) -> User:
+    """The signed-in user. Middleware and the API's permission class have turned everyone else away."""
+    return cast(User, request.user)
+
+
+def find_corpus(request: AnyRequest, where: Q, role: Role = Role.READER) -> Corpus:
+    """404 for a non-member, who must not learn that the corpus exists; 403 for a member whose role is too low."""
+    corpus = get_object_or_404(Corpus.objects.visible_to(user_of(request)), where)
+    if corpus.role < role:
+        raise PermissionDenied(f"This needs the {role.label.lower()} role in {corpus.name}.")
+    return corpus
+
+
+def get_corpus(request: AnyRequest, name: str, role: Role = Role.READER) -> Corpus:
+    return find_corpus(request, Q(name=name), role)
+
+
+def get_word(request: AnyRequest, name: str, word_id: int, role: Role = Role.READER) -> Word:
+    """A word of the named corpus. Its `corpus` carries the user's role."""
+    return get_object_or_404(get_corpus(request, name, role).words.visible(), pk=word_id)

@@ -1,0 +1,136 @@
+"""Loads a word's `Table`. A column is extracted when first needed, then stored and kept in memory."""
+
+import threading
+from collections import OrderedDict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+import numpy as np
+from django.db import transaction
+from django.db.models import F
+
+from corpus.models import Instance, Sense, StoredColumn, Word
+from corpus.models.instances import TOKEN_FIELDS
+from corpus.table import Column, Table, extract
+from corpus.tokens import Tokens
+
+#: A process keeps the columns of its most recently used words, up to this many instances in all.
+CACHED_INSTANCES = 60_000
+
+_SENSES, _SPLITS, _IDS = "#senses", "#splits", "#ids"
+_LABELS = {_SENSES, _SPLITS, _IDS}
+
+
+@dataclass
+class _Loaded:
+    size: int
+    columns: dict[str, Column] = field(default_factory=dict)
+    ids: np.ndarray | None = None
+
+
+_cache: OrderedDict[tuple[int, int], _Loaded] = OrderedDict()
+_cache_lock = threading.Lock()
+
+
+def load_table(word: Word, features: Iterable[str] = (), *, store: bool = True) -> Table:
+    """The word's instances in order of id, with the named features.
+
+    If the word has changed since it was fetched, the table is the newer one, and `word.revision` is brought up to it.
+    A caller that reads many words once passes `store=False`, which writes nothing.
+    """
+    names = set(features)
+    while True:
+        loaded = _cached(word)
+        if missing := (names | _LABELS) - loaded.columns.keys():
+            loaded.columns.update(_stored(word, missing))
+        if not (missing := missing - loaded.columns.keys()):
+            break
+        made = _make(word, missing)
+        revision = word.revision
+        word.refresh_from_db(fields=["revision", "size"])
+        if word.revision == revision:
+            if store:
+                _store(word, made)
+            loaded.columns.update(made)
+            break
+    columns = loaded.columns
+    if loaded.ids is None:
+        loaded.ids = np.array(columns[_IDS].vocabulary, np.int64)
+    return Table({name: columns[name] for name in names}, columns[_SENSES], columns[_SPLITS], loaded.ids)
+
+
+def relabelled(word: Word) -> None:
+    """Record, inside the change's transaction, that senses or splits changed while the instances stayed the same."""
+    Word.objects.filter(pk=word.pk).update(revision=F("revision") + 1)
+    word.refresh_from_db(fields=["revision"])
+    kept = word.columns.filter(revision=word.revision - 1).exclude(name__in=_LABELS)
+    kept.update(revision=word.revision)
+
+
+def current_senses(word: Word) -> dict[int, Sense]:
+    """For the id of each of the word's senses, the sense that it counts as after merges."""
+    senses = {sense.pk: sense for sense in word.senses.all()}
+
+    def resolve(sense: Sense) -> Sense:
+        return resolve(senses[sense.merged_into_id]) if sense.merged_into_id else sense
+
+    return {pk: resolve(sense) for pk, sense in senses.items()}
+
+
+def forget_cached() -> None:
+    with _cache_lock:
+        _cache.clear()
+
+
+def _cached(word: Word) -> _Loaded:
+    with _cache_lock:
+        key = (word.pk, word.revision)
+        if key not in _cache:
+            total = sum(loaded.size for loaded in _cache.values())
+            while _cache and (total + word.size > CACHED_INSTANCES or len(_cache) > 200):
+                total -= _cache.popitem(last=False)[1].size
+            _cache[key] = _Loaded(word.size)
+        _cache.move_to_end(key)
+        return _cache[key]
+
+
+def _stored(word: Word, names: set[str]) -> dict[str, Column]:
+    rows = word.columns.filter(revision=word.revision, name__in=names).values_list(
+        "name", "vocabulary", "sizes", "codes"
+    )
+    return {
+        name: Column(vocabulary, np.frombuffer(sizes, "<i4"), np.frombuffer(codes, "<i4"))
+        for name, vocabulary, sizes, codes in rows
+    }
+
+
+def _make(word: Word, names: set[str]) -> dict[str, Column]:
+    instances = Instance.objects.visible().filter(word=word).order_by("pk")
+    made = {}
+    if features := names - _LABELS:
+        rows = instances.values_list("position", *(f"sentence__{name}" for name in TOKEN_FIELDS))
+        made = extract([(Tokens(*row[1:]), row[0]) for row in rows], features)
+    if names & _LABELS:
+        labels = list(instances.values_list("pk", "split", "sense_ids"))
+        senses = current_senses(word)
+        made[_IDS] = Column.of((str(pk),) for pk, _, _ in labels)
+        made[_SPLITS] = Column.of((split,) for _, split, _ in labels)
+        made[_SENSES] = Column.of(list(dict.fromkeys(senses[pk].label for pk in ids)) for _, _, ids in labels)
+    return made
+
+
+@transaction.atomic
+def _store(word: Word, columns: dict[str, Column]) -> None:
+    word.columns.filter(revision__lt=word.revision).delete()
+    rows = [
+        StoredColumn(
+            word=word,
+            name=name,
+            revision=word.revision,
+            vocabulary=column.vocabulary,
+            sizes=column.sizes.astype("<i4").tobytes(),
+            codes=column.codes.astype("<i4").tobytes(),
+        )
+        for name, column in sorted(columns.items())
+    ]
+    StoredColumn.objects.bulk_create(rows, ignore_conflicts=True)

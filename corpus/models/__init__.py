@@ -1,0 +1,20 @@
+from corpus.models import changes, parallel
+from corpus.models.corpora import Corpus, Membership, Role
+from corpus.models.imports import Import
+from corpus.models.instances import Instance, Sentence, Split
+from corpus.models.words import Sense, StoredColumn, Word
+
+__all__ = [
+    "Corpus",
+    "Import",
+    "Instance",
+    "Membership",
+    "Role",
+    "Sense",
+    "Sentence",
+    "Split",
+    "StoredColumn",
+    "Word",
+    "changes",
+    "parallel",
+]

@@ -1,0 +1,68 @@
+from dataclasses import fields
+from typing import Self
+
+from django.db import models
+
+from corpus.models.imports import Import
+from corpus.models.words import Word
+from corpus.tokens import Tokens
+
+TOKEN_FIELDS = [field.name for field in fields(Tokens)]
+
+
+class Split(models.TextChoices):
+    TRAIN = "train"
+    DEV = "dev"
+    TEST = "test"
+
+
+class Sentence(models.Model):
+    """The fields of `Tokens`, with the sentence's translation and the text around it."""
+
+    source = models.ForeignKey(Import, models.CASCADE, related_name="sentences")
+    text = models.TextField()
+    forms = models.JSONField()
+    lemmas = models.JSONField(default=list)
+    tags = models.JSONField(default=list)
+    heads = models.JSONField(default=list)
+    relations = models.JSONField(default=list)
+    tagset = models.CharField(max_length=12, blank=True)
+    context = models.JSONField(default=list)
+    translation = models.TextField(blank=True)
+    before = models.TextField(blank=True)
+    after = models.TextField(blank=True)
+
+    def tokens(self) -> Tokens:
+        return Tokens(*(getattr(self, name) for name in TOKEN_FIELDS))
+
+
+class InstanceQuerySet(models.QuerySet["Instance"]):
+    def visible(self) -> Self:
+        return self.filter(source__done=True)
+
+
+class Instance(models.Model):
+    """One occurrence of a word."""
+
+    source = models.ForeignKey(Import, models.CASCADE, related_name="instances")
+    word = models.ForeignKey(Word, models.CASCADE, related_name="instances")
+    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="instances")
+    position = models.PositiveIntegerField()
+    #: Ids of its senses, in the source's order. Empty when untagged.
+    sense_ids = models.JSONField(default=list)
+    external_id = models.CharField(max_length=200, blank=True)
+    split = models.CharField(max_length=5, choices=Split, default=Split.TRAIN)
+    #: How sure the aligner was of an automatic tag. Null for a tag that a person gave or confirmed.
+    confidence = models.FloatField(null=True, blank=True)
+
+    objects = InstanceQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["source", "word", "external_id"],
+                condition=~models.Q(external_id=""),
+                name="one_instance_an_external_id",
+            ),
+            models.CheckConstraint(condition=models.Q(split__in=Split.values), name="known_split"),
+        ]

@@ -1,0 +1,73 @@
+"""A sentence with its token columns: what readers and taggers produce and features are read from."""
+
+import unicodedata
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from corpus.tagsets import WORD_CLASSES, WordClass
+
+# spaCy's English labels and Universal Dependencies name the same relations differently.
+_RELATION_NAMES = {"dobj": "obj", "nsubjpass": "nsubj:pass", "compound:prt": "prt", "dative": "iobj"}
+
+
+def fold(text: str) -> str:
+    """The spelling under which text is a feature value: lower case, with composed accents."""
+    return unicodedata.normalize("NFC", text.lower())
+
+
+@dataclass
+class Tokens:
+    """Every column is as long as `forms`, or empty when the sentence lacks it. An unknown entry is ""."""
+
+    text: str
+    forms: list[str]
+    lemmas: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    #: Index of each token's head, or -1 for a root.
+    heads: list[int] = field(default_factory=list)
+    relations: list[str] = field(default_factory=list)
+    #: A key of `WORD_CLASSES`, or "" for tags of another tagset.
+    tagset: str = ""
+    #: The distinct folded lemmas of the text around the sentence, where the source gives any.
+    context: list[str] = field(default_factory=list)
+
+    def _folded(self, column: list[str]) -> list[str]:
+        return [fold(entry) for entry in column] or [""] * len(self.forms)
+
+    @cached_property
+    def form_values(self) -> list[str]:
+        return self._folded(self.forms)
+
+    @cached_property
+    def lemma_values(self) -> list[str]:
+        return self._folded(self.lemmas)
+
+    @cached_property
+    def tag_values(self) -> list[str]:
+        return self._folded(self.tags)
+
+    @cached_property
+    def relation_values(self) -> list[str]:
+        return [_RELATION_NAMES.get(relation, relation) for relation in self._folded(self.relations)]
+
+    @cached_property
+    def classes(self) -> list[WordClass | None]:
+        by_tag = WORD_CLASSES.get(self.tagset, {})
+        return [
+            WordClass.PARTICLE if relation == "prt" else by_tag.get(tag)
+            for tag, relation in zip(self.tag_values, self.relation_values, strict=True)
+        ]
+
+    def dependents(self, position: int) -> list[int]:
+        return [index for index, head in enumerate(self.heads) if head == position]
+
+    def spaces(self) -> list[bool]:
+        """Whether white space follows each token in the text. A token that the text lacks counts as spaced."""
+        spaced, at = [], 0
+        for form in self.forms:
+            while self.text[at : at + 1].isspace():
+                at += 1
+            found = self.text.startswith(form, at)
+            at += len(form) if found else 0
+            spaced.append(not found or self.text[at : at + 1].isspace())
+        return spaced
