@@ -1,5 +1,80 @@
+import hashlib
+import secrets
+from typing import Self, TypeVar
+
 from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
 
 
 class User(AbstractUser):
     """A person who signs in. A site admin is a superuser."""
+
+
+def digest_of(secret: str) -> str:
+    """Secrets are long and random, so a fast hash is enough to make a stolen copy of the database useless."""
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+class Credential(models.Model):
+    """Something that its holder proves by a secret, of which only the hash is stored."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    created = models.DateTimeField(auto_now_add=True)
+    #: Known only to the object that `issue` returns.
+    secret: str
+
+    class Meta:
+        abstract = True
+
+    @classmethod
+    def issue(cls, **fields: object) -> Self:
+        secret = secrets.token_hex(24)
+        credential = cls._default_manager.create(digest=digest_of(secret), **fields)
+        credential.secret = secret
+        return credential
+
+
+class Token(Credential):
+    """Lets a script use the API as its user."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=80)
+    #: A day and not a time, so that using a token writes to the database once a day at most.
+    last_used = models.DateField(null=True, blank=True)
+
+
+L = TypeVar("L", bound="OneTimeLink")
+
+
+class LinkQuerySet(models.QuerySet[L]):
+    def live(self) -> Self:
+        return self.filter(expires__gt=timezone.now())
+
+    def opened_by(self, secret: str) -> L | None:
+        return self.live().filter(digest=digest_of(secret)).first()
+
+
+class OneTimeLink(Credential):
+    """A link that is deleted when it is used."""
+
+    expires = models.DateTimeField()
+    note = models.CharField(max_length=80, blank=True)
+    issuer = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="+")
+
+    objects = LinkQuerySet.as_manager()
+
+    class Meta:
+        abstract = True
+
+
+class AccountLink(OneTimeLink):
+    """Sets a new password for `user` or, without one, creates an account."""
+
+    user = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="reset_links")
+    makes_admin = models.BooleanField(default=False)
+
+    @property
+    def path(self) -> str:
+        return reverse("welcome", args=[self.secret])
