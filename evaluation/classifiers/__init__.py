@@ -1,0 +1,1 @@
+"""Dedicated word-sense classifiers, after Carpuat and Wu (2005)."""

@@ -1,0 +1,1 @@
+"""Scores machine translation as word-sense disambiguation."""

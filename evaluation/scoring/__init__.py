@@ -1,0 +1,1 @@
+"""The Senseval scorer, and statistics over its results."""
