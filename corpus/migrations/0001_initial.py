@@ -109,6 +109,25 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Change',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('action', models.CharField(choices=[('retag', 'Retag'), ('confirm', 'Confirm'), ('describe', 'Describe'), ('undo', 'Undo')], max_length=10)),
+                ('before', models.JSONField()),
+                ('after', models.JSONField()),
+                ('summary', models.TextField()),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('actor', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('undoes', models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='undone_by', to='corpus.change')),
+                ('instance', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='changes', to='corpus.instance')),
+                ('sense', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='changes', to='corpus.sense')),
+                ('word', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='changes', to='corpus.word')),
+            ],
+            options={
+                'ordering': ['-id'],
+            },
+        ),
+        migrations.CreateModel(
             name='Membership',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -139,5 +158,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='instance',
             constraint=models.CheckConstraint(condition=models.Q(('split__in', ['train', 'dev', 'test'])), name='known_split'),
+        ),
+        migrations.AddConstraint(
+            model_name='change',
+            constraint=models.CheckConstraint(condition=models.Q(('instance__isnull', True), ('sense__isnull', True), _connector='XOR'), name='change_has_one_subject'),
         ),
     ]

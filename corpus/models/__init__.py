@@ -1,10 +1,12 @@
-from corpus.models import changes, parallel
+from corpus.models import parallel
+from corpus.models.changes import Change
 from corpus.models.corpora import Corpus, Membership, Role
 from corpus.models.imports import Import
 from corpus.models.instances import Instance, Sentence, Split
 from corpus.models.words import Sense, StoredColumn, Word
 
 __all__ = [
+    "Change",
     "Corpus",
     "Import",
     "Instance",
@@ -15,6 +17,5 @@ __all__ = [
     "Split",
     "StoredColumn",
     "Word",
-    "changes",
     "parallel",
 ]
