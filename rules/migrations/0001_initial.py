@@ -70,6 +70,27 @@ class Migration(migrations.Migration):
                 ('user', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='verdicts', to=settings.AUTH_USER_MODEL)),
             ],
         ),
+        migrations.CreateModel(
+            name='Release',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveIntegerField()),
+                ('status', models.CharField(choices=[('accepted', 'Accepted rules'), ('selected', 'Accepted rules and those awaiting review')], max_length=10)),
+                ('note', models.CharField(blank=True, max_length=500)),
+                ('created', models.DateTimeField()),
+                ('rule_count', models.PositiveIntegerField()),
+                ('word_count', models.PositiveIntegerField()),
+                ('summary', models.JSONField()),
+                ('digest', models.CharField(max_length=64)),
+                ('document', models.TextField()),
+                ('corpus', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='releases', to='corpus.corpus')),
+                ('publisher', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+            options={
+                'ordering': ['-number'],
+                'constraints': [models.UniqueConstraint(fields=('corpus', 'number'), name='one_release_a_number')],
+            },
+        ),
         migrations.AddIndex(
             model_name='rule',
             index=models.Index(fields=['word', 'status', 'pending'], name='rules_of_a_word'),
