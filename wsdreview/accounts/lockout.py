@@ -2,6 +2,7 @@
 
 from ipaddress import ip_address
 from typing import Any
+from unicodedata import normalize
 
 from django.conf import settings
 from django.http import HttpRequest
@@ -17,6 +18,10 @@ def client_address(request: HttpRequest) -> str | None:
         return hops[-1] or None
 
 
+def lockout_name(name: str) -> str:
+    """All the spellings that sign in as one user share one count."""
+    return normalize("NFKC", name).strip().casefold()[:150]
+
+
 def attempted_name(request: HttpRequest, credentials: dict[str, Any] | None) -> str:
-    """Names are matched without regard to case, so all their spellings share one count."""
-    return ((credentials or {}).get("username") or request.POST.get("username", "")).strip().lower()[:150]
+    return lockout_name((credentials or {}).get("username") or request.POST.get("username", ""))

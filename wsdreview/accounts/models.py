@@ -1,15 +1,29 @@
 import hashlib
 import secrets
-from typing import Self, TypeVar
+from datetime import datetime, timedelta
+from typing import ClassVar, Self, TypeVar
 
+from django.conf import settings
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.db.models.functions import Lower
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 
 
 class User(AbstractUser):
     """A person who signs in. A site admin is a superuser."""
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Lower("username"), name="one_user_a_name")]
+
+    @classmethod
+    def named(cls, name: str) -> Self | None:
+        """Case is ignored here and not in the query, because SQLite knows the case of ASCII letters only."""
+        wanted = cls.normalize_username(name).strip().casefold()
+        names = cls.objects.values_list("pk", "username")
+        return cls.objects.filter(pk__in=[pk for pk, username in names if username.casefold() == wanted]).first()
 
 
 def digest_of(secret: str) -> str:
@@ -45,6 +59,10 @@ class Token(Credential):
     last_used = models.DateField(null=True, blank=True)
 
 
+def in_a_week() -> datetime:
+    return timezone.now() + timedelta(days=7)
+
+
 L = TypeVar("L", bound="OneTimeLink")
 
 
@@ -59,14 +77,23 @@ class LinkQuerySet(models.QuerySet[L]):
 class OneTimeLink(Credential):
     """A link that is deleted when it is used."""
 
-    expires = models.DateTimeField()
+    expires = models.DateTimeField(default=in_a_week)
     note = models.CharField(max_length=80, blank=True)
     issuer = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="+")
 
     objects = LinkQuerySet.as_manager()
+    #: The name of the page that takes the secret.
+    page: ClassVar[str]
 
     class Meta:
         abstract = True
+
+    @property
+    def path(self) -> str:
+        return reverse(self.page, args=[self.secret])
+
+    def url(self, request: HttpRequest) -> str:
+        return request.build_absolute_uri(settings.SITE_URL + self.path)
 
 
 class AccountLink(OneTimeLink):
@@ -75,6 +102,4 @@ class AccountLink(OneTimeLink):
     user = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="reset_links")
     makes_admin = models.BooleanField(default=False)
 
-    @property
-    def path(self) -> str:
-        return reverse("welcome", args=[self.secret])
+    page = "welcome"
