@@ -34,7 +34,7 @@ class MatchedRule:
 
     @cached_property
     def complexity(self) -> tuple[int, int, int, int, int]:
-        """Fewer conditions are simpler. Of equally long rules, one about words reads more easily than one about tags."""
+        """Fewer conditions are simpler. At equal length, a rule about words is easier to read than one about tags."""
         tags = sum(FEATURES[test.feature].source == "part of speech" for test in self.conditions)
         searches = sum(not test.feature.startswith("bw") for test in self.conditions)
         return len(self.conditions), tags, self.counts.wrong - self.counts.right, searches, self.id

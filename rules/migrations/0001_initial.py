@@ -47,15 +47,16 @@ class Migration(migrations.Migration):
             name='Event',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('action', models.CharField(choices=[('verdict', 'Verdict'), ('write', 'Write'), ('edit', 'Edit'), ('merge', 'Merge'), ('supersede', 'Supersede'), ('restore', 'Restore'), ('decide', 'Decide'), ('undo', 'Undo')], max_length=10)),
+                ('action', models.CharField(choices=[('verdict', 'Verdict'), ('write', 'Write'), ('edit', 'Edit'), ('merge', 'Merge'), ('supersede', 'Supersede'), ('restore', 'Restore'), ('decide', 'Decide'), ('merge_sense', 'Merge Sense'), ('follow', 'Follow'), ('undo', 'Undo')], max_length=12)),
                 ('before', models.JSONField(default=dict)),
                 ('after', models.JSONField(default=dict)),
                 ('created', models.DateTimeField(auto_now_add=True)),
-                ('actor', models.ForeignKey(on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('actor', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('cause', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='effects', to='rules.event')),
                 ('corpus', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='events', to='corpus.corpus')),
+                ('sense', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='events', to='corpus.sense')),
                 ('undoes', models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='undone_by', to='rules.event')),
-                ('rule', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='events', to='rules.rule')),
+                ('rule', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='events', to='rules.rule')),
             ],
         ),
         migrations.CreateModel(
@@ -110,6 +111,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='event',
             index=models.Index(fields=['actor', 'corpus', '-id'], name='latest_events_of_a_user'),
+        ),
+        migrations.AddConstraint(
+            model_name='event',
+            constraint=models.CheckConstraint(condition=models.Q(models.Q(('rule__isnull', True), ('sense__isnull', False)), models.Q(('rule__isnull', False), ('sense__isnull', True)), _connector='OR'), name='event_has_one_subject'),
         ),
         migrations.AddConstraint(
             model_name='verdict',

@@ -1,6 +1,6 @@
 from django.db import models
 
-from corpus.models import Corpus
+from corpus.models import Corpus, Sense
 from rules.models.rules import Rule
 from wsdreview.accounts.models import User
 
@@ -32,7 +32,7 @@ def verdict_label(useful: bool, unexpected: bool) -> str:
 
 
 class Event(models.Model):
-    """One change to one rule. Events are only ever added: an undo is an event too."""
+    """One change to one rule, or the merging of a sense. Events are only ever added: an undo is an event too."""
 
     class Action(models.TextChoices):
         VERDICT = "verdict"
@@ -42,13 +42,17 @@ class Event(models.Model):
         SUPERSEDE = "supersede"
         RESTORE = "restore"
         DECIDE = "decide"
+        MERGE_SENSE = "merge_sense"
+        #: A rule, or its actor's verdict, was carried over to the sense that its own was merged into.
+        FOLLOW = "follow"
         UNDO = "undo"
 
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="events")
-    rule = models.ForeignKey(Rule, models.CASCADE, related_name="events")
-    actor = models.ForeignKey(User, models.PROTECT, related_name="+")
-    action = models.CharField(max_length=10, choices=Action)
-    #: The changed fields of the rule, and under "verdict" the actor's verdict, as they were and as they became.
+    rule = models.ForeignKey(Rule, models.CASCADE, null=True, blank=True, related_name="events")
+    sense = models.ForeignKey(Sense, models.CASCADE, null=True, blank=True, related_name="events")
+    actor = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
+    action = models.CharField(max_length=12, choices=Action)
+    #: The changed fields, and under "verdict" the actor's verdict, as they were and as they became.
     before = models.JSONField(default=dict)
     after = models.JSONField(default=dict)
     #: The event that the user asked for, when this one came with it. They are undone together.
@@ -58,3 +62,16 @@ class Event(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["actor", "corpus", "-id"], name="latest_events_of_a_user")]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(rule__isnull=True, sense__isnull=False)
+                | models.Q(rule__isnull=False, sense__isnull=True),
+                name="event_has_one_subject",
+            )
+        ]
+
+    @property
+    def subject(self) -> Rule | Sense:
+        subject = self.rule or self.sense
+        assert subject
+        return subject

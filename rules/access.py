@@ -1,0 +1,33 @@
+"""Pages and endpoints get their rules and events here, checked against the user's role in the corpus."""
+
+from collections.abc import Collection
+
+from django.db.models import Q
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+
+from corpus.access import AnyRequest, find_corpus
+from corpus.models import Role
+from rules.models import Event, Rule
+
+
+def get_rules(request: AnyRequest, ids: Collection[int], role: Role = Role.READER) -> list[Rule]:
+    """Rules of one corpus, in the order given. Their `corpus` carries the user's role."""
+    found = Rule.objects.visible().select_related("word", "sense").in_bulk(ids)
+    corpus_ids = {rule.corpus_id for rule in found.values()}
+    if len(found) < len(set(ids)) or len(corpus_ids) != 1:
+        raise Http404
+    corpus = find_corpus(request, Q(pk=corpus_ids.pop()), role)
+    for rule in found.values():
+        rule.corpus = rule.word.corpus = corpus
+    return [found[pk] for pk in dict.fromkeys(ids)]
+
+
+def get_rule(request: AnyRequest, rule_id: int, role: Role = Role.READER) -> Rule:
+    return get_rules(request, [rule_id], role)[0]
+
+
+def get_event(request: AnyRequest, event_id: int, role: Role = Role.ANNOTATOR) -> Event:
+    event = get_object_or_404(Event, pk=event_id)
+    event.corpus = find_corpus(request, Q(pk=event.corpus_id), role)
+    return event

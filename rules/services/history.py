@@ -1,0 +1,153 @@
+"""Every review action changes rules through `record`, which logs it so that it can be undone."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.utils import timezone
+
+from corpus.columns import relabelled
+from corpus.models import Corpus, Sense, Word
+from rules.models import Event, Rule, Status, Verdict
+from wsdreview.accounts.models import User
+from wsdreview.errors import ConflictError, InputError
+
+State = dict[str, Any]
+VERDICT_FIELDS = ("useful", "unexpected", "comment")
+
+#: An action cannot be undone once one of these has changed again. A later change to anything else just stays.
+_GUARDED = {"superseded_by_id", "decision", "merged_into_id"}
+
+
+def lock_words(ids: Iterable[int]) -> None:
+    """Until the transaction ends, others who review these words wait. Runs can still add rules to them."""
+    list(Word.objects.select_for_update(no_key=True).filter(pk__in=set(ids)).order_by("pk").values_list("pk"))
+
+
+def locked(rules: Sequence[Rule]) -> list[Rule]:
+    """The rules as they are now, which they will stay until the transaction ends."""
+    lock_words(rule.word_id for rule in rules)
+    fresh = Rule.objects.select_related("corpus", "word", "sense").in_bulk([rule.pk for rule in rules])
+    return [fresh[pk] for pk in dict.fromkeys(rule.pk for rule in rules)]
+
+
+def outcome_of(acceptances: Sequence[bool], needed: int, decision: str) -> str:
+    if len(set(acceptances)) > 1:
+        return decision or Status.DISPUTED.value
+    if len(acceptances) < needed:
+        return ""
+    return Status.ACCEPTED.value if acceptances[0] else Status.REJECTED.value
+
+
+def record(
+    subject: Rule | Sense,
+    actor: User,
+    action: Event.Action,
+    change: State,
+    *,
+    cause: Event | None = None,
+    undoes: Event | None = None,
+) -> Event:
+    """Set the subject's fields, and under "verdict" the actor's verdict. The caller holds the word's lock."""
+    before = _state(subject, actor, change)
+    fields = {name: value for name, value in change.items() if name != "verdict"}
+    if isinstance(subject, Rule):
+        if "verdict" in change:
+            _set_verdict(subject, actor, change["verdict"])
+        fields["outcome"] = _outcome(subject, fields.get("decision", subject.decision))
+        fields["version"] = subject.version + bool(_GUARDED & change.keys())
+    type(subject).objects.filter(pk=subject.pk).update(**fields)
+    for name, value in fields.items():
+        setattr(subject, name, value)
+    if isinstance(subject, Sense):
+        relabelled(subject.word)
+    return Event.objects.create(
+        corpus_id=subject.word.corpus_id,
+        rule=subject if isinstance(subject, Rule) else None,
+        sense=subject if isinstance(subject, Sense) else None,
+        actor=actor,
+        action=action,
+        before=before,
+        after=change,
+        cause=cause,
+        undoes=undoes,
+    )
+
+
+def _state(subject: Rule | Sense, actor: User, names: Iterable[str]) -> State:
+    verdict = Verdict.objects.filter(rule=subject.pk, user=actor).values(*VERDICT_FIELDS)
+    return {name: verdict.first() if name == "verdict" else getattr(subject, name) for name in names}
+
+
+def _set_verdict(rule: Rule, user: User, verdict: State | None) -> None:
+    own = Verdict.objects.filter(rule=rule, user=user)
+    if verdict is None:
+        own.delete()
+    elif not own.update(**verdict, updated=timezone.now()):
+        Verdict.objects.create(rule=rule, user=user, **verdict, updated=timezone.now())
+
+
+def _outcome(rule: Rule, decision: str) -> str:
+    acceptances = [any(marks) for marks in rule.verdicts.values_list("useful", "unexpected")]
+    return outcome_of(acceptances, rule.corpus.verdicts_needed, decision)
+
+
+def may_undo(event: Event, user: User, corpus: Corpus) -> bool:
+    """People undo their own actions. Managers also undo others', except their verdicts."""
+    if event.action in (Event.Action.DECIDE, Event.Action.MERGE_SENSE):
+        return corpus.can_manage
+    if event.actor_id == user.pk:
+        return corpus.can_annotate
+    return corpus.can_manage and event.action != Event.Action.VERDICT
+
+
+def latest_undoable(corpus: Corpus, user: User) -> Event:
+    own = corpus.events.filter(actor=user, rule__isnull=False, cause=None, undoes=None, undone_by=None)
+    if event := own.order_by("-pk").first():
+        return event
+    raise InputError("You have nothing left to undo in this corpus.")
+
+
+@transaction.atomic
+def undo(*, event: Event, user: User, corpus: Corpus) -> Event:
+    """Take back an action with all its effects, whichever of them `event` is. Returns the action's first event."""
+    action = event.cause or event
+    if not may_undo(action, user, corpus):
+        raise PermissionDenied("Only the person who did this can undo it.")
+    steps = [action, *action.effects.select_related("actor", "rule").order_by("pk")]
+    lock_words(step.subject.word_id for step in steps)
+    if action.undoes_id or Event.objects.filter(undoes=action).exists():
+        raise ConflictError("That has been undone already.")
+    undoing = Event.objects.create(
+        corpus=corpus, rule=action.rule, sense=action.sense, actor=user, action=Event.Action.UNDO, undoes=action
+    )
+    for step in reversed(steps):
+        change = _reversal(step, strict=step is action and action.action == Event.Action.VERDICT)
+        # A verdict is always recorded under its owner's name.
+        actor = step.actor if "verdict" in change else user
+        record(step.subject, actor, Event.Action.UNDO, change, cause=undoing)
+    return action
+
+
+def _reversal(step: Event, *, strict: bool) -> State:
+    subject = step.subject
+    subject.refresh_from_db()
+    now = _state(subject, step.actor, step.after)
+    changed = {name for name, value in now.items() if value != step.after[name]}
+    if changed & _GUARDED or (strict and changed):
+        raise ConflictError(f"“{subject}” has changed again since then. Undo the later change first.")
+    if step.rule and step.before.get("superseded_by_id") and "superseded_by_id" in step.after:
+        replacement = Rule.objects.get(pk=step.before["superseded_by_id"])
+        if step.rule in successors(replacement):
+            raise ConflictError(f"“{replacement}” has since been merged into “{subject}”. Undo that first.")
+    return {name: value for name, value in step.before.items() if name not in changed}
+
+
+def successors(rule: Rule) -> list[Rule]:
+    """The rule that replaced this one, the one that replaced that, and so on."""
+    chain = []
+    while rule.superseded_by:
+        rule = rule.superseded_by
+        chain.append(rule)
+    return chain
