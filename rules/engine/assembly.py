@@ -1,0 +1,68 @@
+"""Makes a word's rule set from its rules and its training instances."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from corpus.table import Rows, Table, to_flags
+from rules.engine.conditions import match
+from rules.engine.ruleset import Entry, SenseEntry, WordRules, to_matrix
+from rules.engine.weights import Fit, Floats, fit_weights
+
+_DECIMALS = 3
+
+
+def senses_of(table: Table, train: Rows, rules: Iterable[Entry] = ()) -> tuple[SenseEntry, ...]:
+    """The senses of the training rows and the rules, the most frequent first."""
+    counts = dict(zip(table.senses.vocabulary, table.senses.frequencies(train).tolist(), strict=True))
+    labels = {label for label, count in counts.items() if count} | {rule.sense for rule in rules}
+    senses = [SenseEntry(label, instances=counts.get(label, 0)) for label in labels]
+    return tuple(sorted(senses, key=lambda sense: (-sense.instances, sense.label)))
+
+
+def credit_of(table: Table, labels: Sequence[str]) -> Floats:
+    """Each row's one unit of credit, shared among its senses, of shape (senses, rows)."""
+    flags = to_matrix([table.senses.having(label) for label in labels], len(table))
+    return flags / np.maximum(table.senses.sizes, 1)
+
+
+def undecided(rules: Iterable[Entry], table: Table, rows: Rows) -> Rows:
+    """Those of `rows` that no decisive rule matches."""
+    for rule in rules:
+        if rule.weight is None:
+            rows ^= match(rule.conditions, table.columns, rows)
+    return rows
+
+
+def refit(word: WordRules, table: Table, train: Rows) -> WordRules:
+    """The same rules, with the priors and weights that best fit the training rows left over by the decisive rules."""
+    labels = [sense.label for sense in word.senses]
+    evidence = [rule for rule in word.rules if rule.weight is not None]
+    rows = undecided(word.rules, table, train) if evidence else train
+    flags = to_flags(rows, len(table))
+    matches = to_matrix([match(rule.conditions, table.columns, rows) for rule in evidence], len(table))
+    matches, credit = _pooled(matches[:, flags], credit_of(table, labels)[:, flags])
+    senses = np.array([labels.index(rule.sense) for rule in evidence], np.intp)
+    start = Fit(np.array([sense.prior for sense in word.senses]), np.array([rule.weight for rule in evidence], float))
+    fit = fit_weights(matches, senses, credit, start if start.priors.any() else None)
+    priors, weights = fit.priors.round(_DECIMALS).tolist(), iter(fit.weights.round(_DECIMALS).tolist())
+    return replace(
+        word,
+        senses=tuple(sense._replace(prior=prior) for sense, prior in zip(word.senses, priors, strict=True)),
+        rules=tuple(rule if rule.weight is None else rule._replace(weight=next(weights)) for rule in word.rules),
+    )
+
+
+def _pooled(matches: np.ndarray, credit: Floats) -> tuple[Floats, Floats]:
+    """One column for each pattern of matches, with the credit of all the rows that have it."""
+    packed = np.vstack([np.packbits(matches, axis=0), np.zeros((1, matches.shape[1]), np.uint8)])
+    patterns = np.ascontiguousarray(packed.T).view(f"V{len(packed)}").ravel()
+    _, first, pattern_of_row = np.unique(patterns, return_index=True, return_inverse=True)
+    pooled = np.array([np.bincount(pattern_of_row, shares, len(first)) for shares in credit], float)
+    return matches[:, first].astype(float), pooled
+
+
+def assemble(name: str, table: Table, train: Rows, rules: Sequence[Entry], lemma: str = "", pos: str = "") -> WordRules:
+    """A word's rule set. `rules` are in order, and an evidence rule's weight may be any number: it is fitted here."""
+    return refit(WordRules(name, lemma, pos, senses_of(table, train, rules), tuple(rules)), table, train)
