@@ -9,10 +9,18 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ('corpus', '0001_initial'),
+        ('jobs', '0001_initial'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name='Counted',
+            fields=[
+                ('word', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='counted', serialize=False, to='corpus.word')),
+                ('revision', models.PositiveIntegerField()),
+            ],
+        ),
         migrations.CreateModel(
             name='Rule',
             fields=[
@@ -57,6 +65,82 @@ class Migration(migrations.Migration):
                 ('sense', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='events', to='corpus.sense')),
                 ('undoes', models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='undone_by', to='rules.event')),
                 ('rule', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='events', to='rules.rule')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Run',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('learner', models.CharField(max_length=20)),
+                ('options', models.JSONField(default=dict)),
+                ('words', models.JSONField(default=list)),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('finished', models.DateTimeField(blank=True, null=True)),
+                ('totals', models.JSONField(default=dict)),
+                ('author', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('corpus', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='runs', to='corpus.corpus')),
+                ('job', models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='run', to='jobs.job')),
+            ],
+            options={
+                'ordering': ['-pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Study',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('attempt', models.PositiveIntegerField(default=1)),
+                ('revision', models.PositiveIntegerField(default=0)),
+                ('state', models.CharField(choices=[('writing', 'Writing'), ('written', 'Written'), ('current', 'Current'), ('past', 'Past')], default='writing', max_length=7)),
+                ('initial_instances', models.PositiveIntegerField(default=0)),
+                ('initial_senses', models.PositiveIntegerField(default=0)),
+                ('instances', models.PositiveIntegerField(default=0)),
+                ('senses', models.PositiveIntegerField(default=0)),
+                ('majority', models.PositiveIntegerField(default=0)),
+                ('tree_count', models.PositiveIntegerField(default=0)),
+                ('branches', models.PositiveIntegerField(default=0)),
+                ('usable', models.PositiveIntegerField(default=0)),
+                ('rules', models.PositiveIntegerField(default=0)),
+                ('selected', models.PositiveIntegerField(default=0)),
+                ('run', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='studies', to='rules.run')),
+                ('word', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='studies', to='corpus.word')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Origin',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('learner', models.CharField(max_length=20)),
+                ('setting', models.CharField(blank=True, max_length=4)),
+                ('min_count', models.PositiveIntegerField(blank=True, null=True)),
+                ('confidence', models.FloatField(blank=True, null=True)),
+                ('selected', models.BooleanField(default=False)),
+                ('evident', models.BooleanField(default=False)),
+                ('known_right', models.PositiveIntegerField(default=0)),
+                ('known_wrong', models.PositiveIntegerField(default=0)),
+                ('known_missed', models.PositiveIntegerField(default=0)),
+                ('known_rest', models.PositiveIntegerField(default=0)),
+                ('unknown_right', models.PositiveIntegerField(default=0)),
+                ('unknown_wrong', models.PositiveIntegerField(default=0)),
+                ('unknown_missed', models.PositiveIntegerField(default=0)),
+                ('unknown_rest', models.PositiveIntegerField(default=0)),
+                ('weight', models.FloatField(blank=True, null=True)),
+                ('order', models.PositiveIntegerField(blank=True, null=True)),
+                ('rule', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='origins', to='rules.rule')),
+                ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='origins', to='rules.study')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Tree',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('setting', models.CharField(max_length=4)),
+                ('min_count', models.PositiveIntegerField()),
+                ('confidence', models.FloatField()),
+                ('branches', models.PositiveIntegerField()),
+                ('selected', models.PositiveIntegerField()),
+                ('structure', models.BinaryField()),
+                ('study', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='trees', to='rules.study')),
             ],
         ),
         migrations.CreateModel(
@@ -115,6 +199,18 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='event',
             constraint=models.CheckConstraint(condition=models.Q(models.Q(('rule__isnull', True), ('sense__isnull', False)), models.Q(('rule__isnull', False), ('sense__isnull', True)), _connector='OR'), name='event_has_one_subject'),
+        ),
+        migrations.AddIndex(
+            model_name='study',
+            index=models.Index(fields=['run', 'state'], name='studies_of_a_run'),
+        ),
+        migrations.AddConstraint(
+            model_name='study',
+            constraint=models.UniqueConstraint(condition=models.Q(('state', 'writing'), _negated=True), fields=('run', 'word'), name='one_study_a_word'),
+        ),
+        migrations.AddConstraint(
+            model_name='tree',
+            constraint=models.UniqueConstraint(fields=('study', 'setting', 'min_count', 'confidence'), name='one_tree_a_variant'),
         ),
         migrations.AddConstraint(
             model_name='verdict',
