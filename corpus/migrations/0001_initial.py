@@ -1,5 +1,6 @@
 import django.core.validators
 import django.db.models.deletion
+import wsdreview.accounts.models
 from django.conf import settings
 from django.db import migrations, models
 
@@ -40,6 +41,22 @@ class Migration(migrations.Migration):
                 ('created', models.DateTimeField(auto_now_add=True)),
                 ('corpus', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='imports', to='corpus.corpus')),
             ],
+        ),
+        migrations.CreateModel(
+            name='Invitation',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('digest', models.CharField(max_length=64, unique=True)),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('expires', models.DateTimeField(default=wsdreview.accounts.models.in_a_week)),
+                ('note', models.CharField(blank=True, max_length=80)),
+                ('role', models.PositiveSmallIntegerField(choices=[(1, 'Reader'), (2, 'Annotator'), (3, 'Manager')])),
+                ('corpus', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='invitations', to='corpus.corpus')),
+                ('issuer', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+            options={
+                'abstract': False,
+            },
         ),
         migrations.CreateModel(
             name='Sentence',

@@ -3,6 +3,7 @@ from corpus.models.changes import Change
 from corpus.models.corpora import Corpus, Membership, Role
 from corpus.models.imports import Import
 from corpus.models.instances import Instance, Sentence, Split
+from corpus.models.invitations import Invitation
 from corpus.models.words import Sense, StoredColumn, Word
 
 __all__ = [
@@ -10,6 +11,7 @@ __all__ = [
     "Corpus",
     "Import",
     "Instance",
+    "Invitation",
     "Membership",
     "Role",
     "Sense",
