@@ -1,0 +1,147 @@
+"""Reads the rows of a CSV, TSV or xlsx file as text, and writes CSV that a spreadsheet will not run."""
+
+import csv
+import io
+import re
+import unicodedata
+import warnings
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from datetime import datetime, time
+from itertools import islice
+from typing import Any, NamedTuple
+
+from corpus.formats import limits
+from corpus.formats.sources import Source, refusal
+from wsdreview.errors import InputError
+
+_SAMPLE_ROWS = 50
+_SHEET_ROWS = 2**20
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    sheet: str = ""
+
+
+def heading(cell: str) -> str:
+    """The spelling under which a column's name is recognised."""
+    return " ".join(re.findall(r"[^\W_]+", cell.lower()))
+
+
+def read_rows(source: Source, headings: Collection[str] = ()) -> Iterator[Row]:
+    """The rows that are not blank, from every sheet, with trimmed cells.
+
+    `headings` that the caller expects, spelled as by `heading`, help to tell the delimiter.
+    """
+    for line, cells, sheet in _sheet_rows(source) if source.workbook else _text_rows(source, headings):
+        cells = [_unguarded(cell.strip()) for cell in cells]
+        if any(cells[limits.TABLE_COLUMNS :]):
+            raise refusal(source.name, line, f"the row has more than {limits.TABLE_COLUMNS:,} columns")
+        if any(cells):
+            yield Row(line, cells[: limits.TABLE_COLUMNS], sheet)
+
+
+def _lines(text: str) -> Iterator[str]:
+    return (match[0] for match in re.finditer(r".*\n|.+", text))
+
+
+def _delimiter(text: str, headings: Collection[str]) -> str:
+    sample = [line[: limits.SENTENCE_CHARACTERS] for line in islice(filter(str.strip, _lines(text)), _SAMPLE_ROWS)]
+
+    def fit(delimiter: str) -> tuple[int, int]:
+        rows = [next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in sample]
+        named = max((sum(heading(cell) in headings for cell in row) for row in rows if len(row) > 1), default=0)
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        # Sentences hold commas and semicolons, but no tabs.
+        steady = widths.total() if delimiter == "\t" else max(widths.values(), default=0)
+        return named if named > 1 else 0, steady
+
+    return max("\t,;|", key=fit)
+
+
+def _quotes_cells(text: str) -> bool:
+    """Spreadsheets quote the cells of a tab-separated file. Corpora don't, and their quotation marks are text."""
+    try:
+        return not any("\t" in "".join(row) for row in csv.reader(_lines(text), delimiter="\t", strict=True))
+    except csv.Error:
+        return False
+
+
+def _text_rows(source: Source, headings: Collection[str]) -> Iterator[Row]:
+    text = source.text()
+    delimiter = _delimiter(text, headings)
+    if delimiter == "\t" and not _quotes_cells(text):
+        for line, content in enumerate(_lines(text), 1):
+            yield Row(line, content.split("\t", 2 * limits.TABLE_COLUMNS))
+        return
+    # Blanks between a closing quotation mark and the end of its line are harmless.
+    lines = (re.sub(r'" +$', '"', line) if line.endswith((" \n", " ")) else line for line in _lines(text))
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for cells in reader:
+            yield Row(line, cells)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        reason = 'a quotation mark is not closed. Put the whole cell in "…" and double each " inside it'
+        if "field limit" in str(error):
+            reason = f"a cell is longer than {csv.field_size_limit():,} characters, or {reason}"
+        raise refusal(source.name, line, reason) from None
+
+
+def _shown(cell: Any) -> str:
+    """A cell as the spreadsheet shows it: 007 and 1.10 are numbers with a format."""
+    value = cell.value
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, datetime) and value.time() == time():
+        return value.date().isoformat()
+    if isinstance(value, int | float):
+        if digits := re.fullmatch(r"(0{1,30})(?:\.(0{1,30}))?", cell.number_format or ""):
+            return f"{value:0{len(digits[0])}.{len(digits[2] or '')}f}"
+        return f"{value:.15g}" if isinstance(value, float) else str(value)
+    return unicodedata.normalize("NFC", str(value).replace("_x000D_", ""))
+
+
+def _sheet_rows(source: Source) -> Iterator[Row]:
+    import openpyxl
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(source.read()), read_only=True, data_only=True)
+        for sheet in book.worksheets:
+            if sheet.sheet_state != "visible":
+                continue
+            # Some programs record a wrong size, which would cut the sheet short.
+            sheet.reset_dimensions()
+            for line, cells in enumerate(islice(sheet.iter_rows(), _SHEET_ROWS), 1):
+                yield Row(line, [_shown(cell) for cell in cells], sheet.title)
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl lets through whatever its zip, XML and number parsers raise.
+        raise refusal(source.name, None, "the workbook is damaged. Save it again as xlsx or CSV") from error
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+
+
+def guarded(cell: object) -> object:
+    """Text that a spreadsheet would take for a formula gets a leading apostrophe, which `read_rows` takes off."""
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
+def csv_lines(rows: Iterable[Iterable[object]]) -> Iterator[str]:
+    """Each row as a line of CSV. Pass numbers as numbers, so that negative ones are left alone."""
+    buffer = io.StringIO()
+    writer = csv.writer(buffer)
+    for row in rows:
+        writer.writerow(map(guarded, row))
+        yield buffer.getvalue()
+        buffer.seek(0)
+        buffer.truncate()

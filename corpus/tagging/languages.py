@@ -1,0 +1,61 @@
+"""Language codes, and the spaCy model that each language uses."""
+
+import os
+import re
+from importlib.util import find_spec
+from pathlib import Path
+
+from wsdreview.errors import InputError
+
+#: Languages written without spaces between words.
+UNSPACED = {"zh", "ja", "th", "lo", "km", "my"}
+
+_NAMES = {
+    "ar": "arabic ara",
+    "ca": "catalan cat",
+    "cs": "czech ces",
+    "da": "danish dan",
+    "de": "german deu ger",
+    "en": "english eng",
+    "es": "spanish spa",
+    "et": "estonian est",
+    "eu": "basque eus",
+    "fi": "finnish fin",
+    "fr": "french fra fre",
+    "it": "italian ita",
+    "ja": "japanese jpn",
+    "ko": "korean kor",
+    "nl": "dutch nld",
+    "pl": "polish pol",
+    "pt": "portuguese por",
+    "ro": "romanian ron",
+    "ru": "russian rus",
+    "sv": "swedish swe",
+    "tr": "turkish tur",
+    "zh": "chinese zho cmn",
+}
+_CODES = {name: code for code, names in _NAMES.items() for name in names.split()}
+
+
+def language_code(name: str) -> str:
+    """`pt` for "pt-BR", "por" or "Portuguese"."""
+    code = re.split(r"[-_]", name.strip().lower())[0]
+    code = _CODES.get(code, code)
+    if not re.fullmatch(r"[a-z]{2,3}", code):
+        raise InputError(f"“{name}” is not a language code. Give one such as en, pt or zh.")
+    return code
+
+
+def configured_model(language: str) -> str:
+    """The model that WSDREVIEW_MODELS names for the language, else the name of spaCy's small one."""
+    entries = (entry.partition("=") for entry in os.environ.get("WSDREVIEW_MODELS", "").split(","))
+    models = {code.strip(): model.strip() for code, _, model in entries}
+    return models.get(language, f"{language}_core_{'web' if language in ('en', 'zh') else 'news'}_sm")
+
+
+def model_installed(language: str, model: str | None = None) -> bool:
+    """Whether the model, by default the language's configured one, is there to load."""
+    model = configured_model(language) if model is None else model
+    if not model:
+        return False
+    return (Path(model) / "config.cfg").is_file() or (model.isidentifier() and find_spec(model) is not None)

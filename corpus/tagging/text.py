@@ -1,0 +1,56 @@
+"""What can be told of a text without a model: its sentences, rough words and their dictionary lemmas."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from itertools import pairwise
+
+from corpus.tagging.languages import UNSPACED
+from corpus.tokens import fold
+
+Span = tuple[int, int]
+
+WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])*")
+_BREAK = re.compile(r"(?<![.!?…])[.!?…]++(?:[\"'”’»)\]]| [”’»)\]]| '')*+\s+|[。！？]++[”’」』）]*+\s*|\n\s*\n")
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:[^\W\d_]|Mrs?|Ms|Dra?|Sra?|Jr|St|Prof|Gen|Gov|Sen|Rep|Rev|Lt|Col|Capt|Sgt|Mt|Nos?|[Ff]igs?|[Vv]ol|vs|cf|pp"
+    r"|Jan|Feb|Aug|Sept?|Oct|Nov|Dec))$"
+)
+
+
+def sentence_spans(text: str) -> list[Span]:
+    """Where each sentence starts and ends, without the white space around it."""
+    starts = [0]
+    for stop in _BREAK.finditer(text):
+        following = text[stop.end() : stop.end() + 1]
+        continues = stop[0][0] in ".!?…" and (following.islower() or following in ",;:")
+        abbreviated = stop[0].rstrip() == "." and _ABBREVIATION.search(text, max(stop.start() - 5, 0), stop.start())
+        if not continues and not abbreviated:
+            starts.append(stop.end())
+    return list(_trimmed(text, [*starts, len(text)]))
+
+
+def _trimmed(text: str, bounds: list[int]) -> Iterator[Span]:
+    for start, end in pairwise(bounds):
+        piece = text[start:end]
+        if piece.strip():
+            yield end - len(piece.lstrip()), start + len(piece.rstrip())
+
+
+@cache
+def lemmatizer(language: str) -> Callable[[str], str]:
+    """A form's folded dictionary lemma. In a language that simplemma lacks, each form is its own lemma."""
+    if language in UNSPACED:
+        return fold
+    import simplemma
+
+    try:
+        simplemma.lemmatize("a", language)
+    except ValueError:
+        return fold
+
+    @lru_cache(maxsize=200_000)
+    def lemma(form: str) -> str:
+        return fold(simplemma.lemmatize(form, language)) if form.strip() else form
+
+    return lemma
