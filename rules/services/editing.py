@@ -1,4 +1,4 @@
-"""Writing, editing and merging rules. A rule never changes: the result is another rule, which supersedes its sources."""
+"""Writing, editing and merging rules. A rule never changes: the result is another, which supersedes its sources."""
 
 from collections.abc import Sequence
 from dataclasses import asdict

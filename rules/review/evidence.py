@@ -1,0 +1,92 @@
+"""The sentences that speak for and against a rule."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+from corpus import concordance
+from corpus.columns import load_table
+from corpus.features import FEATURES
+from corpus.models import Word
+from corpus.table import Rows, to_indices
+from corpus.tokens import Tokens
+from rules.engine.conditions import Conditions, features_of, match
+from rules.engine.counts import Counts
+from rules.engine.measures import wilson_interval
+
+GROUPS = {"wrong": "Wrong", "right": "Right", "missed": "Missed", "dev": "Held out"}
+
+#: The overview shows at most this many wrong and missed sentences, and fills the rest with right ones.
+OVERVIEW_LINES, OVERVIEW_WRONG, OVERVIEW_MISSED = 10, 4, 2
+#: A rule has collapsed when its held-out precision is this much lower, and lower beyond chance.
+COLLAPSE = 0.2
+
+
+class Evidence:
+    def __init__(self, word: Word, conditions: Conditions, sense: str) -> None:
+        self.word, self.conditions, self.sense = word, conditions, sense
+        self.table = load_table(word, features_of(conditions))
+        self._train, self._dev = self.table.tagged("train"), self.table.tagged("dev")
+        self._of_sense = self.table.senses.having(sense)
+        self._matched = match(conditions, self.table.columns, self._train | self._dev)
+        #: The training rows where the conditions hold.
+        self.matched = self._matched & self._train
+
+    @cached_property
+    def counts(self) -> Counts:
+        return Counts.of(self._matched, self._of_sense, self._train)
+
+    @cached_property
+    def held_out(self) -> Counts | None:
+        return Counts.of(self._matched, self._of_sense, self._dev) if self._dev else None
+
+    @property
+    def collapses(self) -> bool:
+        if not self.held_out or not self.counts.covered or not (interval := wilson_interval(self.held_out)):
+            return False
+        precision = self.counts.right / self.counts.covered
+        return interval[1] < precision and self.held_out.right / self.held_out.covered <= precision - COLLAPSE
+
+    def group(self, name: str) -> Rows:
+        return {
+            "wrong": self.matched & ~self._of_sense,
+            "right": self.matched & self._of_sense,
+            "missed": self._train & self._of_sense & ~self.matched,
+            "dev": self._matched & self._dev,
+        }[name]
+
+    def group_of(self, row: int) -> str:
+        return next(name for name in GROUPS if self.group(name) >> row & 1)
+
+    def ordered(self, rows: Rows, order: str = "corpus") -> list[int]:
+        """Row numbers in one of the concordance's orders, those of another sense first."""
+        parts = (rows & ~self._of_sense, rows & self._of_sense & self._matched, rows & self._of_sense & ~self._matched)
+        return [row for part in parts if part for row in concordance.ordered_rows(self.word, part, order)]
+
+    def lines(self, rows: Sequence[int]) -> list[concordance.Line]:
+        return concordance.lines(self.word, rows, self._tested)
+
+    def overview(self) -> list[tuple[str, list[concordance.Line]]]:
+        """A few lines of each training group that has any, spread over the corpus."""
+        wrong, missed = _spread(self.group("wrong"), OVERVIEW_WRONG), _spread(self.group("missed"), OVERVIEW_MISSED)
+        right = _spread(self.group("right"), OVERVIEW_LINES - len(wrong) - len(missed))
+        lines = iter(self.lines([*wrong, *right, *missed]))
+        parts = {"wrong": wrong, "right": right, "missed": missed}
+        return [(name, [next(lines) for _ in rows]) for name, rows in parts.items() if rows]
+
+    def _tested(self, tokens: Tokens, target: int) -> set[int]:
+        """Positions of the words that meet a condition."""
+        positions: set[int] = set()
+        for name, op, values in self.conditions:
+            feature = FEATURES[name]
+            listed = feature.locate(tokens, target, values)
+            if op == "in":
+                positions.update(listed)
+            elif not listed and not feature.many:
+                positions.update(feature.locate(tokens, target))
+        return positions
+
+
+def _spread(rows: Rows, most: int) -> list[int]:
+    indices = to_indices(rows)
+    count = min(most, len(indices))
+    return [indices[step * len(indices) // count] for step in range(count)]

@@ -1,0 +1,53 @@
+"""What the editor and the merge panel propose."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from corpus.columns import load_table
+from corpus.features.relational import usable_features
+from corpus.models import Word
+from corpus.tokens import fold
+from rules.engine.conditions import Conditions, features_of
+from rules.engine.folding import MatchedRule
+from rules.engine.merging import Relation, relation
+from rules.engine.refining import Suggestion, refinements, simplifications
+from rules.models import Rule, Status
+from rules.review.queue import Queue
+
+MOST_COMPLETIONS = 12
+MOST_MERGES = 30
+
+
+def edits(word: Word, conditions: Conditions, sense: str) -> list[Suggestion]:
+    table = load_table(word, {*usable_features(word.corpus.language), *features_of(conditions)})
+    rule = MatchedRule.on(table, 0, conditions, sense)
+    return [*simplifications(rule, table), *refinements(rule, table)]
+
+
+def completions(word: Word, feature: str, prefix: str) -> list[tuple[str, int]]:
+    """The feature's commonest training values that start with the prefix, with their frequencies."""
+    table = load_table(word, [feature])
+    column, prefix = table.columns[feature], fold(prefix.strip())
+    frequencies = column.frequencies(table.tagged("train"))
+    commonest = np.argsort(-frequencies, kind="stable")[: np.count_nonzero(frequencies)].tolist()
+    codes = [code for code in commonest if column.vocabulary[code].startswith(prefix)][:MOST_COMPLETIONS]
+    return [(column.vocabulary[code], int(frequencies[code])) for code in codes]
+
+
+@dataclass(frozen=True)
+class MergeCandidate:
+    rule: MatchedRule
+    relation: Relation
+    state: str
+
+
+def merges(queue: Queue, rule: Rule) -> list[MergeCandidate]:
+    """Rules in the queue that repeat this one, the clearest cases first. Nothing is merged until a person asks."""
+    own, ranks = queue.matched(rule), list(Relation)
+    found = [
+        MergeCandidate(other, related, queue.states[pk])
+        for pk, other in queue.rules.items()
+        if pk != rule.pk and queue.states[pk] != Status.REJECTED and (related := relation(own, other))
+    ]
+    return sorted(found, key=lambda one: (ranks.index(one.relation), one.rule.complexity))[:MOST_MERGES]

@@ -1,0 +1,32 @@
+"""How far a corpus's annotators agree, and how much each has done."""
+
+from typing import Any
+
+from django.db.models import Count, Max, Q
+
+from corpus.models import Corpus
+from rules.engine.agreement import agreement
+from rules.models import Verdict
+
+_QUESTIONS = {
+    "useful": Q(useful=True),
+    "unexpected": Q(unexpected=True),
+    "accepted": Q(useful=True) | Q(unexpected=True),
+}
+
+
+def agreement_figures(corpus: Corpus) -> dict[str, Any]:
+    """The number of rules with two or more verdicts, and the agreement on each question over them."""
+    ayes = {f"says_{name}": Count("pk", filter=yes) for name, yes in _QUESTIONS.items()}
+    by_rule = Verdict.objects.filter(rule__corpus=corpus).values("rule")
+    rules = list(by_rule.annotate(given=Count("pk"), **ayes).filter(given__gt=1))
+    figures = {
+        name: agreement((rule[f"says_{name}"], rule["given"] - rule[f"says_{name}"]) for rule in rules)._asdict()
+        for name in _QUESTIONS
+    }
+    return {"rules": len(rules), **figures}
+
+
+def contributions(corpus: Corpus) -> list[dict[str, Any]]:
+    by_user = Verdict.objects.filter(rule__corpus=corpus).values("user__username")
+    return [dict(row) for row in by_user.annotate(given=Count("pk"), last=Max("updated")).order_by("-given")]

@@ -1,0 +1,100 @@
+"""A rule's history in words, without the verdicts that the viewer may not see yet."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from corpus.models import Corpus
+from rules.models import Event, Rule
+from rules.models.review import verdict_label
+from rules.services.history import may_undo
+from rules.services.verdicts import sees_others
+from wsdreview.accounts.models import User
+
+_WORDS = {
+    Event.Action.WRITE: "wrote this rule",
+    Event.Action.EDIT: "made this rule by editing",
+    Event.Action.MERGE: "made this rule by merging",
+    Event.Action.SUPERSEDE: "replaced this rule with",
+    Event.Action.RESTORE: "restored this rule",
+    Event.Action.FOLLOW: "merged senses, which led to this rule",
+}
+_UNDONE = {
+    Event.Action.VERDICT: "a verdict",
+    Event.Action.WRITE: "the writing of this rule",
+    Event.Action.EDIT: "an edit",
+    Event.Action.MERGE: "a merge",
+    Event.Action.RESTORE: "the restoring of this rule",
+    Event.Action.DECIDE: "a decision",
+    Event.Action.MERGE_SENSE: "a merge of senses",
+}
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: int
+    created: datetime
+    actor: str
+    action: str
+    text: str
+    #: The rules that `text` leads up to.
+    rules: list[Rule]
+    comment: str
+    undone: bool
+    can_undo: bool
+
+
+def undone_words(action: Event) -> str:
+    return _UNDONE[Event.Action(action.action)]
+
+
+def timeline(rule: Rule, corpus: Corpus, user: User) -> list[Entry]:
+    """Newest first."""
+    events = list(
+        rule.events.select_related("actor", "undone_by", "undoes", "cause__undone_by", "cause__undoes", "cause__actor")
+        .prefetch_related("effects__rule__sense", "cause__rule__sense")
+        .order_by("-pk")
+    )
+    replacements = Rule.objects.select_related("sense").in_bulk(
+        [event.after["superseded_by_id"] for event in events if event.action == Event.Action.SUPERSEDE]
+    )
+    open_to_user = sees_others(rule, corpus, has_judged=rule.verdicts.filter(user=user).exists())
+    entries = []
+    for event in events:
+        if event.undoes_id:
+            continue  # The effects of an undo say what it did.
+        action = event.cause or event
+        undone = hasattr(action, "undone_by")
+        shown = open_to_user or event.actor_id == user.pk
+        verdict = event.after.get("verdict") if shown else None
+        if event.action == Event.Action.SUPERSEDE:
+            linked = [replacements[event.after["superseded_by_id"]]]
+        else:
+            linked = [step.rule for step in event.effects.all() if step.rule and step.action == Event.Action.SUPERSEDE]
+        entries.append(
+            Entry(
+                id=event.pk,
+                created=event.created,
+                actor=(action if action.undoes else event).actor.username,
+                action=event.action,
+                text=_words(event, shown=shown),
+                rules=linked,
+                comment=verdict["comment"] if verdict and not action.undoes else "",
+                undone=undone,
+                can_undo=not undone and not action.undoes and may_undo(action, user, corpus),
+            )
+        )
+    return entries
+
+
+def _words(event: Event, *, shown: bool) -> str:
+    if event.cause and event.cause.undoes:
+        return f"undid {undone_words(event.cause.undoes)}"
+    if event.action == Event.Action.DECIDE:
+        return f"settled the dispute: {event.after['decision']}"
+    if event.action not in (Event.Action.VERDICT, Event.Action.FOLLOW) or "verdict" not in event.after:
+        return _WORDS[Event.Action(event.action)]
+    verdict = event.after["verdict"]
+    if verdict is None:
+        return "withdrew their verdict"
+    label = verdict_label(verdict["useful"], verdict["unexpected"]) if shown else "hidden until you give yours"
+    return f"{'had a verdict follow a merge of senses' if event.action == Event.Action.FOLLOW else 'gave a verdict'}: {label}"
