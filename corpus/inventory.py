@@ -1,17 +1,28 @@
 """What a corpus holds, for its pages and API. Nothing here counts or shows a test instance's senses."""
 
+import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import reduce
+from operator import or_
 
-from django.db.models import Count, QuerySet
+import numpy as np
+from django.db.models import Count, Q, QuerySet
 
+from corpus.columns import load_table
+from corpus.concordance import ordered_rows
 from corpus.features import FEATURES
 from corpus.models import Change, Corpus, Instance, Sense, Split, Word
 from corpus.services.changes import may_undo
+from corpus.table import to_rows
 from wsdreview.accounts.models import User
 
 HISTORY_SHOWN = 20
+WORD_ORDERS = {"size": ["-size", "name"], "name": ["name"]}
+#: Asks `find_rows` for the instances without a sense.
+UNTAGGED = "(untagged)"
 
 
 @dataclass
@@ -54,6 +65,43 @@ def inventories(words: Sequence[Word]) -> dict[int, list[Entry]]:
             entry.share = entry.count / (tagged[entry.sense.word_id] or 1)
             by_word[entry.sense.word_id].append(entry)
     return {word.pk: by_word[word.pk] for word in words}
+
+
+def find_words(corpus: Corpus, search: str = "", order: str = "size") -> QuerySet[Word]:
+    """The words whose names start with any of the comma-separated searches, in one of `WORD_ORDERS`."""
+    words = corpus.words.visible()
+    starts = [part.strip() for part in search.split(",")[:50] if part.strip()]
+    matches = reduce(or_, (_matching("name", start, at_start=True) for start in starts), Q())
+    return words.filter(matches).order_by(*WORD_ORDERS.get(order, WORD_ORDERS["size"]))
+
+
+def open_instances(word: Word, search: str = "") -> QuerySet[Instance]:
+    """The word's train and dev instances whose sentence or translation holds the search, if there is one."""
+    instances = word.instances.visible().exclude(split=Split.TEST)
+    if search := search.strip():
+        return instances.filter(_matching("sentence__text", search) | _matching("sentence__translation", search))
+    return instances
+
+
+def find_rows(word: Word, *, search: str = "", sense: str = "", split: str = "", order: str = "corpus") -> list[int]:
+    """The numbers of the matching train and dev rows of the word's table, in one of the concordance's orders."""
+    table = load_table(word)
+    rows = table.splits.having(Split.TRAIN) | table.splits.having(Split.DEV)
+    if split:
+        rows &= table.splits.having(split)
+    if sense:
+        rows &= to_rows(table.senses.sizes == 0) if sense == UNTAGGED else table.senses.having(sense)
+    if search.strip():
+        rows &= to_rows(np.isin(table.ids, list(open_instances(word, search).values_list("pk", flat=True))))
+    return ordered_rows(word, rows, order)
+
+
+def _matching(name: str, text: str, *, at_start: bool = False) -> Q:
+    text = unicodedata.normalize("NFC", text[:200])
+    # SQLite's LIKE ignores the case of ASCII letters only, and its regular expressions are slow.
+    if all(letter.isascii() or letter.lower() == letter.upper() for letter in text):
+        return Q(**{f"{name}__{'istartswith' if at_start else 'icontains'}": text})
+    return Q(**{f"{name}__iregex": "^" * at_start + re.escape(text)})
 
 
 def instance_features(instance: Instance) -> dict[str, Sequence[str]]:

@@ -18,10 +18,10 @@ class Migration(migrations.Migration):
             name='Corpus',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=80, unique=True, validators=[django.core.validators.RegexValidator('\\A\\w[\\w .-]*\\Z', 'Use letters, digits, spaces, full stops, hyphens and underscores.')])),
+                ('name', models.CharField(error_messages={'unique': 'A corpus of this name already exists.'}, max_length=80, unique=True, validators=[django.core.validators.RegexValidator('\\A\\w[\\w .-]*\\Z', 'Use letters, digits, spaces, full stops, hyphens and underscores.')])),
                 ('description', models.TextField(blank=True, max_length=2000)),
-                ('language', models.CharField(default='en', max_length=12)),
-                ('target_language', models.CharField(blank=True, max_length=12)),
+                ('language', models.CharField(default='en', max_length=12, validators=[django.core.validators.RegexValidator('\\A[a-z]{2,3}([-_][A-Za-z0-9]{2,8})?\\Z', 'Use a language code, such as en, pt or zh.')])),
+                ('target_language', models.CharField(blank=True, max_length=12, validators=[django.core.validators.RegexValidator('\\A[a-z]{2,3}([-_][A-Za-z0-9]{2,8})?\\Z', 'Use a language code, such as en, pt or zh.')])),
                 ('tagset', models.CharField(blank=True, max_length=12)),
                 ('verdicts_needed', models.PositiveSmallIntegerField(default=1, validators=[django.core.validators.MinValueValidator(1), django.core.validators.MaxValueValidator(20)])),
                 ('created', models.DateTimeField(auto_now_add=True)),
@@ -30,6 +30,16 @@ class Migration(migrations.Migration):
                 'ordering': ['name'],
                 'constraints': [models.CheckConstraint(condition=models.Q(('verdicts_needed__gte', 1)), name='corpus_needs_a_verdict')],
             },
+        ),
+        migrations.CreateModel(
+            name='DevSplit',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('share', models.FloatField()),
+                ('seed', models.PositiveIntegerField()),
+                ('instance_ids', models.JSONField()),
+                ('corpus', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='dev_split', to='corpus.corpus')),
+            ],
         ),
         migrations.CreateModel(
             name='Import',

@@ -6,6 +6,8 @@ from django.urls import reverse
 
 from wsdreview.accounts.models import User
 
+language_code = RegexValidator(r"\A[a-z]{2,3}([-_][A-Za-z0-9]{2,8})?\Z", "Use a language code, such as en, pt or zh.")
+
 
 class Role(models.IntegerChoices):
     """Each role may do all that a lower one may."""
@@ -27,13 +29,14 @@ class Corpus(models.Model):
     name = models.CharField(
         max_length=80,
         unique=True,
+        error_messages={"unique": "A corpus of this name already exists."},
         validators=[
             RegexValidator(r"\A\w[\w .-]*\Z", "Use letters, digits, spaces, full stops, hyphens and underscores.")
         ],
     )
     description = models.TextField(blank=True, max_length=2000)
-    language = models.CharField(max_length=12, default="en")
-    target_language = models.CharField(max_length=12, blank=True)
+    language = models.CharField(max_length=12, default="en", validators=[language_code])
+    target_language = models.CharField(max_length=12, blank=True, validators=[language_code])
     #: The tagset of the corpus's sentences, set by its first import. New text is tagged in it too.
     tagset = models.CharField(max_length=12, blank=True)
     verdicts_needed = models.PositiveSmallIntegerField(
@@ -73,3 +76,12 @@ class Membership(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["corpus", "user"], name="one_role_a_member")]
+
+
+class DevSplit(models.Model):
+    """The instances that a manager moved from train to dev. Putting them back leaves an uploaded dev split alone."""
+
+    corpus = models.OneToOneField(Corpus, models.CASCADE, related_name="dev_split")
+    share = models.FloatField()
+    seed = models.PositiveIntegerField()
+    instance_ids = models.JSONField()
