@@ -1,0 +1,34 @@
+"""How the kernels are compiled."""
+
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from types import FunctionType
+from typing import Any, TypeVar, cast
+
+from numba import njit
+
+Kernel = TypeVar("Kernel", bound=Callable[..., Any])
+
+# Kernels allocate nothing, so they can do without reference counts, which otherwise cost more than the work itself.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_SOURCES = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
+
+
+def step(function: Kernel) -> Kernel:
+    """Compile a function that only other kernels call."""
+    return njit(no_cpython_wrapper=True, **_OPTIONS)(function)
+
+
+def entry(function: Kernel) -> Kernel:
+    """Compile a function that Python calls, and keep the machine code on disk.
+
+    numba caches beside the source or, in a read-only install, in the user's cache folder or NUMBA_CACHE_DIR.
+    """
+    # numba watches only the function's own file, so the name that it caches under must tell of changes to the steps.
+    cast(FunctionType, function).__qualname__ += f"_{_SOURCES:08x}"
+    try:
+        return njit(cache=True, nogil=True, **_OPTIONS)(function)
+    except RuntimeError:
+        # No folder is writable: each process compiles for itself.
+        return njit(nogil=True, **_OPTIONS)(function)
