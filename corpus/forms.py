@@ -6,12 +6,16 @@ from django import forms
 
 from corpus.models import Corpus
 from corpus.services.splits import DEFAULT_SHARE, MAX_SEED, MAX_SHARE, MIN_SHARE
+from corpus.tagging.languages import language_code
+from wsdreview.errors import InputError
 
 
 class LanguageField(forms.CharField):
     def to_python(self, value: Any) -> str:
-        language, dash, region = (super().to_python(value) or "").partition("-")
-        return language.lower() + dash + region
+        try:
+            return language_code(name) if (name := super().to_python(value)) else ""
+        except InputError as error:
+            raise forms.ValidationError(error.message) from None
 
 
 class NewCorpusForm(forms.ModelForm):

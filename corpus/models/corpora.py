@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from wsdreview.accounts.models import User
 
-language_code = RegexValidator(r"\A[a-z]{2,3}([-_][A-Za-z0-9]{2,8})?\Z", "Use a language code, such as en, pt or zh.")
+_LANGUAGE = RegexValidator(r"\A[a-z]{2,3}\Z", "Use a language code, such as en, pt or zh.")
 
 
 class Role(models.IntegerChoices):
@@ -35,8 +35,8 @@ class Corpus(models.Model):
         ],
     )
     description = models.TextField(blank=True, max_length=2000)
-    language = models.CharField(max_length=12, default="en", validators=[language_code])
-    target_language = models.CharField(max_length=12, blank=True, validators=[language_code])
+    language = models.CharField(max_length=12, default="en", validators=[_LANGUAGE])
+    target_language = models.CharField(max_length=12, blank=True, validators=[_LANGUAGE])
     #: The tagset of the corpus's sentences, set by its first import. New text is tagged in it too.
     tagset = models.CharField(max_length=12, blank=True)
     verdicts_needed = models.PositiveSmallIntegerField(

@@ -1,0 +1,81 @@
+"""A corpus's front page: what to do next, its words and its imports."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from django.core.paginator import Paginator
+from django.db.models import Count, OuterRef, Subquery, Sum
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.views.decorators.http import require_GET
+
+from corpus.access import get_corpus
+from corpus.inventory import Entry, find_words, inventories
+from corpus.models import Corpus, Import, Instance, Sentence, Split
+from corpus.tagging.languages import configured_model, model_installed
+from corpus.tagsets import WORD_CLASSES
+
+WORDS_A_PAGE = 25
+SENSES_SHOWN = 4
+IMPORTS_SHOWN = 8
+
+
+@dataclass(frozen=True)
+class Segment:
+    """One sense's part of a word's bar, in percent."""
+
+    entry: Entry
+    start: float
+    width: float
+
+
+@require_GET
+def show(request: HttpRequest, name: str) -> HttpResponse:
+    corpus = get_corpus(request, name)
+    search, order = request.GET.get("search", ""), request.GET.get("order", "")
+    page = Paginator(find_words(corpus, search, order), WORDS_A_PAGE).get_page(request.GET.get("page"))
+    senses = inventories(list(page))
+    imports = list(corpus.imports.filter(done=True).order_by("-pk"))
+    automatic = Instance.objects.filter(source__in=imports, confidence__isnull=False).exclude(split=Split.TEST)
+    context = {
+        "corpus": corpus,
+        "totals": corpus.words.visible().aggregate(words=Count("pk"), instances=Sum("size")),
+        "search": search,
+        "order": order,
+        "page": page,
+        "words": [(word, len(senses[word.pk]), list(_segments(senses[word.pk]))) for word in page],
+        "imports": imports[:IMPORTS_SHOWN],
+        "earlier_imports": len(imports[IMPORTS_SHOWN:]),
+        "automatic": automatic.count(),
+        "lacking": _lacking(corpus, imports),
+        "model": configured_model(corpus.language),
+        "model_installed": model_installed(corpus.language),
+    }
+    return render(request, "corpus/overview.html", context)
+
+
+def _segments(entries: Sequence[Entry]) -> Iterator[Segment]:
+    # An instance may have several senses, so their shares can add up to more than the whole.
+    total, start = sum(entry.count for entry in entries), 0.0
+    for entry in entries[:SENSES_SHOWN]:
+        if entry.count:
+            yield Segment(entry, start, width := 100 * entry.count / total)
+            start += width
+
+
+def _lacking(corpus: Corpus, imports: Sequence[Import]) -> dict[str, list[str]]:
+    """The names of the imports without tags, word classes or a parse. An import's first sentence speaks for it."""
+    first = Sentence.objects.filter(source=OuterRef("pk")).order_by("pk").values("pk")[:1]
+    samples = Sentence.objects.filter(pk__in=corpus.imports.filter(done=True).values(first=Subquery(first)))
+    names = {source.pk: source.name for source in imports}
+    lacking: dict[str, list[str]] = {}
+    for source, tags, tagset, heads in samples.values_list("source", "tags", "tagset", "heads"):
+        has = {"tags": tags, "classes": not tags or tagset in WORD_CLASSES, "parse": heads}
+        for layer in has:
+            if not has[layer] and source in names:
+                lacking.setdefault(layer, []).append(names[source])
+    return lacking
+
+
+urlpatterns = [path("c/<str:name>/", show, name="corpus")]
