@@ -46,8 +46,11 @@ def value_set(rules: Sequence[Conditions]) -> Conditions | None:
 
 def merged(rules: Sequence[Conditions]) -> Conditions | None:
     """One rule that means the same as all of these together on any text, where there is one."""
-    general = (one for one in rules if all(subsumes(one, other) for other in rules))
-    return next(general, None) or value_set(rules)
+    needed: list[Conditions] = []
+    for rule in rules:
+        if not any(subsumes(kept, rule) for kept in needed):
+            needed = [*(kept for kept in needed if not subsumes(rule, kept)), rule]
+    return needed[0] if len(needed) == 1 else value_set(needed)
 
 
 def relation(rule: MatchedRule, other: MatchedRule) -> Relation | None:

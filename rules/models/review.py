@@ -26,6 +26,11 @@ class Verdict(models.Model):
     def label(self) -> str:
         return verdict_label(self.useful, self.unexpected)
 
+    @property
+    def choice(self) -> str:
+        """Its name in forms."""
+        return ("reject", "useful", "unexpected", "both")[self.useful + 2 * self.unexpected]
+
 
 def verdict_label(useful: bool, unexpected: bool) -> str:
     return " and ".join(["useful"] * useful + ["unexpected"] * unexpected) or "rejected"

@@ -22,6 +22,9 @@ class Status(models.TextChoices):
     DROPPED = "dropped"
 
 
+UNDER_REVIEW = [Status.SELECTED, Status.ACCEPTED, Status.REJECTED, Status.DISPUTED]
+
+
 class Kind(models.TextChoices):
     DECISIVE = "decisive"
     EVIDENCE = "evidence"

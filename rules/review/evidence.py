@@ -41,10 +41,11 @@ class Evidence:
 
     @property
     def collapses(self) -> bool:
-        if not self.held_out or not self.counts.covered or not (interval := wilson_interval(self.held_out)):
+        dev = self.held_out
+        if not dev or not self.counts.covered or not (interval := wilson_interval(dev.right, dev.covered)):
             return False
         precision = self.counts.right / self.counts.covered
-        return interval[1] < precision and self.held_out.right / self.held_out.covered <= precision - COLLAPSE
+        return interval[1] < precision and dev.right / dev.covered <= precision - COLLAPSE
 
     def group(self, name: str) -> Rows:
         return {
@@ -53,6 +54,10 @@ class Evidence:
             "missed": self._train & self._of_sense & ~self.matched,
             "dev": self._matched & self._dev,
         }[name]
+
+    def shared_with(self, other: Conditions) -> Rows:
+        """The training rows where these other conditions hold too."""
+        return match(other, load_table(self.word, features_of(other)).columns, self.matched)
 
     def group_of(self, row: int) -> str:
         return next(name for name in GROUPS if self.group(name) >> row & 1)

@@ -12,9 +12,9 @@ from corpus.table import Column, Rows
 from rules.engine.conditions import features_of, from_json
 from rules.engine.folding import MatchedRule, fold, possible_heads
 from rules.models import Rule, Status, Verdict
+from rules.models.rules import UNDER_REVIEW
 from wsdreview.accounts.models import User
 
-_UNDER_REVIEW = [Status.SELECTED, Status.ACCEPTED, Status.REJECTED, Status.DISPUTED]
 
 
 @dataclass
@@ -64,7 +64,7 @@ class Queue:
 
     def __init__(self, word: Word, user: User) -> None:
         self.word = word
-        rules = word.rules.visible().filter(status__in=_UNDER_REVIEW)
+        rules = word.rules.visible().filter(status__in=UNDER_REVIEW)
         self.states = {pk: outcome or "open" for pk, outcome in rules.values_list("pk", "outcome")}
         # A dropped rule with a first verdict needs the colleagues' too.
         verdicts = Verdict.objects.filter(rule__word=word, rule__superseded_by=None).order_by("updated")

@@ -97,4 +97,5 @@ def _words(event: Event, *, shown: bool) -> str:
     if verdict is None:
         return "withdrew their verdict"
     label = verdict_label(verdict["useful"], verdict["unexpected"]) if shown else "hidden until you give yours"
-    return f"{'had a verdict follow a merge of senses' if event.action == Event.Action.FOLLOW else 'gave a verdict'}: {label}"
+    verb = "had a verdict follow a merge of senses" if event.action == Event.Action.FOLLOW else "gave a verdict"
+    return f"{verb}: {label}"

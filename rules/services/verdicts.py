@@ -24,8 +24,11 @@ class Marks:
     comment: str | None = None
 
 
-#: The four verdicts, by the names that forms send.
-CHOICES = {"useful": (True, False), "unexpected": (False, True), "both": (True, True), "reject": (False, False)}
+def marks_named(name: str, comment: str | None = None) -> Marks:
+    """One of the four verdicts, by the name that forms send."""
+    if name not in ("useful", "unexpected", "both", "reject"):
+        raise InputError("A verdict is useful, unexpected, both or reject.")
+    return Marks(name in ("useful", "both"), name in ("unexpected", "both"), comment and comment.strip())
 
 
 @transaction.atomic

@@ -39,16 +39,22 @@ document.addEventListener("htmx:afterSwap", (event) => {
 document.addEventListener("toast", (event) => toast(event.detail.value));
 document.addEventListener("close-dialog", () => dialog.close());
 
+// Why a request failed, in words for the user.
+export function failureOf(xhr) {
+  if (!xhr.status) return "The server cannot be reached.";
+  const explained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  return explained ? xhr.responseText : `The server answered ${xhr.status} ${xhr.statusText}.`;
+}
+
 let requestFailure;
 function showFailure(text) {
   requestFailure?.remove();
   requestFailure = toast(text, { level: "error" });
 }
-document.addEventListener("htmx:sendError", () => showFailure("The server cannot be reached. Check the connection and try again."));
-document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
-  const explained = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-  showFailure(explained ? xhr.responseText : `The request failed: ${xhr.status} ${xhr.statusText}`);
-});
+for (const name of ["htmx:sendError", "htmx:responseError"]) {
+  document.addEventListener(name, ({ detail: { xhr } }) => xhr.reportsItself || showFailure(failureOf(xhr)));
+}
+document.addEventListener("htmx:afterOnLoad", ({ detail }) => detail.successful && detail.requestConfig.verb !== "get" && requestFailure?.remove());
 
 document.addEventListener("click", async ({ target }) => {
   for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = menu.contains(target);
@@ -68,6 +74,7 @@ document.addEventListener("keydown", ({ key }) => {
 
 document.addEventListener("change", ({ target }) => {
   if (target.closest("[data-autosubmit]")) target.form.requestSubmit();
+  if (target.dataset.ticks) for (const box of document.getElementsByName(target.dataset.ticks)) box.checked = target.checked;
 });
 
 document.addEventListener("submit", (event) => {

@@ -1,0 +1,11 @@
+from django.apps import AppConfig
+
+
+class RulesConfig(AppConfig):
+    name = "rules"
+
+    def ready(self) -> None:
+        from corpus.services.corpora import ON_VERDICTS_NEEDED
+        from rules.services.verdicts import settle_again
+
+        ON_VERDICTS_NEEDED.append(settle_again)

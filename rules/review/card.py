@@ -1,0 +1,47 @@
+"""Everything that a rule's card says."""
+
+from typing import Any
+
+from rules.engine.conditions import from_json
+from rules.models import Rule, Status
+from rules.review.desk import Desk
+from rules.review.evidence import GROUPS, Evidence
+from rules.services.editing import replacement_notice
+from rules.services.verdicts import visible_verdicts
+
+VARIANTS_LISTED = 30
+CONFLICTS_LISTED = 3
+
+
+def evidence_tabs(evidence: Evidence) -> list[tuple[str, str, int]]:
+    names = [name for name in GROUPS if name != "dev" or evidence.held_out]
+    return [(name, GROUPS[name], evidence.group(name).bit_count()) for name in names]
+
+
+def card_context(desk: Desk, rule: Rule) -> dict[str, Any]:
+    queue, corpus = desk.queue, desk.word.corpus
+    matched = queue.matched(rule)
+    holder = queue.card_holding(rule.pk)
+    is_head = holder is not None and holder.rule.id == rule.pk
+    variants = [(variant, variant.refines(matched)) for variant in holder.variants] if holder and is_head else []
+    evidence = Evidence(desk.word, rule.tests, rule.sense.label)
+    verdicts = visible_verdicts(rule, corpus, desk.user)
+    conflicts = queue.conflicts(matched)
+    return {
+        "rule": rule,
+        "card": holder if is_head else queue.card(matched),
+        "head": None if is_head or not holder else holder.rule,
+        "variants": sorted(variants, key=lambda pair: not pair[1])[:VARIANTS_LISTED],
+        "refinements": sum(refines for _, refines in variants),
+        "evidence": evidence,
+        "overview": evidence.overview(),
+        "tabs": evidence_tabs(evidence),
+        "trees": rule.origins.visible().exclude(setting="").count(),
+        "conflicts": conflicts[:CONFLICTS_LISTED],
+        "more_conflicts": max(0, len(conflicts) - CONFLICTS_LISTED),
+        "own": next((verdict for verdict in verdicts if verdict.user_id == desk.user.pk), None),
+        "others": [verdict for verdict in verdicts if verdict.user_id != desk.user.pk],
+        "disagree": len({verdict.accepts for verdict in verdicts}) > 1,
+        "sources": [(pk, from_json(tests), sense) for pk, tests, sense in rule.sources.values_list("pk", "conditions", "sense__label")],
+        "replaced": replacement_notice(rule) if rule.status == Status.SUPERSEDED else "",
+    }

@@ -1,0 +1,132 @@
+"""The filter that the queue, the list of rules and the API share. Its state is the query string."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import QueryDict
+
+from corpus.features import SETTINGS, get_feature
+from corpus.models import Corpus, Sense, Word
+from corpus.tokens import fold
+from rules.engine.counts import Counts
+from rules.models import Rule, Status
+from rules.models.runs import Origin
+from rules.review.ranking import COMPARISONS, LABELS, RankedRules, Ranking, Threshold
+from rules.models.rules import UNDER_REVIEW
+from wsdreview.errors import InputError
+
+MAX_THRESHOLDS = 10
+#: The orderings that the database does by itself.
+_COLUMNS = {
+    "id": "pk",
+    "word": "word__name",
+    "sense": "sense__label",
+    "text": "notation",
+    "status": "status",
+    **{name: name for name in Counts._fields},
+}
+_ORDERINGS = {"word": "Word", "sense": "Sense", "text": "Conditions", "status": "Status", "id": "Age", **LABELS}
+_STATUSES = {
+    "review": UNDER_REVIEW,
+    **{status.value: [status] for status in Status},
+}
+
+
+class RuleFilter(forms.Form):
+    word = forms.CharField(required=False, max_length=200, help_text="A word such as come.v, or a lemma.")
+    sense = forms.CharField(required=False, max_length=200, help_text="A sense's label.")
+    status = forms.ChoiceField(
+        required=False,
+        choices=[("review", "Under review"), *Status.choices, ("all", "All")],
+        help_text="`review` is selected, accepted, rejected and disputed together.",
+    )
+    setting = forms.ChoiceField(
+        required=False,
+        choices=[("", "Any"), *((name, name) for name in SETTINGS), ("relational", "Relational learner")],
+        help_text="Rules with an origin in this setting.",
+    )
+    feature = forms.CharField(required=False, max_length=40, help_text="Rules that test this feature.")
+    search = forms.CharField(required=False, max_length=200, help_text="Text in the conditions or the sense.")
+    where = forms.Field(
+        required=False,
+        widget=forms.MultipleHiddenInput,
+        help_text="A threshold on a count or measure, such as `error<0.2`. Repeat it for several.",
+    )
+    ordering = forms.ChoiceField(
+        required=False,
+        choices=[(f"{sign}{key}", label) for key, label in _ORDERINGS.items() for sign in ("", "-")],
+        help_text="A count, a measure, or id, word, sense, text or status. A leading minus puts the highest first.",
+    )
+    # The page's controls, which add to `where` and `ordering`.
+    measure = forms.ChoiceField(required=False, choices=[("", "Any measure"), *LABELS.items()])
+    comparison = forms.ChoiceField(required=False, choices=[(sign, sign) for sign in COMPARISONS])
+    limit = forms.FloatField(required=False)
+    PAGE_FIELDS = ("measure", "comparison", "limit")
+
+    def __init__(self, query: QueryDict, **defaults: str) -> None:
+        super().__init__(query)
+        if not self.is_valid():
+            raise InputError(" ".join(f"{name}: {errors[0]}" for name, errors in self.errors.items()))
+        self.chosen: dict[str, Any] = {name: self.cleaned_data[name] or defaults.get(name, "") for name in self.fields}
+        self.thresholds = [Threshold.parse(text) for text in (self.chosen["where"] or [])[: MAX_THRESHOLDS + 1] if text]
+        if self.chosen["measure"] and (limit := self.cleaned_data["limit"]) is not None:
+            self.thresholds.append(Threshold(self.chosen["measure"], self.chosen["comparison"] or ">=", limit))
+        if len(self.thresholds) > MAX_THRESHOLDS:
+            raise InputError(f"Give at most {MAX_THRESHOLDS} thresholds.")
+
+    @cached_property
+    def query(self) -> QueryDict:
+        """The shortest query string that gives this filter."""
+        query = QueryDict(mutable=True)
+        for name, value in self.cleaned_data.items():
+            if value and name not in ("where", *self.PAGE_FIELDS):
+                query[name] = value
+        if self.thresholds:
+            query.setlist("where", list(map(str, self.thresholds)))
+        return query
+
+    @property
+    def orderings(self) -> list[tuple[str, str]]:
+        """The choices of the page's sort menu: each measure with its best rules first, then the other way round."""
+        lowest_best = {"word", "sense", "text", "status", "id", "error", "fisher", "wrong"}
+        best = [("-" * (key not in lowest_best) + key, label) for key, label in _ORDERINGS.items()]
+        return best + [("-" * (key in lowest_best) + key, f"{label}, reversed") for key, label in _ORDERINGS.items()]
+
+    def _narrowed(self, rules: QuerySet[Rule], corpora: Iterable[Corpus]) -> QuerySet[Rule]:
+        chosen = self.chosen
+        senses = Sense.objects.filter(word__corpus__in=corpora)
+        if chosen["status"] not in ("", "all"):
+            rules = rules.filter(status__in=_STATUSES[chosen["status"]])
+        if name := chosen["word"]:
+            rules = rules.filter(word__in=Word.objects.filter(Q(name=name) | Q(lemma=fold(name)), corpus__in=corpora))
+        if chosen["sense"]:
+            rules = rules.filter(sense__in=senses.filter(label=chosen["sense"]))
+        if setting := chosen["setting"]:
+            origins = Origin.objects.visible().filter(Q(setting=setting) | Q(learner=setting), rule=OuterRef("pk"))
+            rules = rules.filter(Exists(origins))
+        if chosen["feature"]:
+            rules = rules.filter(conditions__icontains=f'"feature": "{get_feature(chosen["feature"]).name}"')
+        if text := chosen["search"]:
+            rules = rules.filter(Q(notation__contains=fold(text)) | Q(sense__in=senses.filter(label__icontains=text)))
+        return rules
+
+    def listing(self, rules: QuerySet[Rule], corpora: Iterable[Corpus]) -> Any:
+        """Those of the corpora's rules that pass, in order, for a pager."""
+        rules, ordering = self._narrowed(rules, corpora), self.chosen["ordering"] or "id"
+        key, descending = ordering.removeprefix("-"), ordering.startswith("-")
+        if key in LABELS and (self.thresholds or key not in _COLUMNS):
+            return RankedRules(rules, Ranking(self.thresholds, key, descending))
+        if self.thresholds:
+            rows = Ranking(self.thresholds, "right", True).rank(rules.values_list(*Counts._fields, "pk"))
+            rules = rules.filter(pk__in=[row[-1] for row in rows])
+        return rules.order_by("-" * descending + _COLUMNS[key], "pk")
+
+    def ids(self, word: Word) -> list[int]:
+        """The ids of the word's rules that pass, in order."""
+        listing = self.listing(word.rules.visible(), [word.corpus])
+        if isinstance(listing, RankedRules):
+            return [row[-1] for row in listing.ranking.rank(listing.rules.values_list(*Counts._fields, "pk"))]
+        return list(listing.values_list("pk", flat=True))

@@ -1,0 +1,109 @@
+"""Filters and sorts rules by any measure.
+
+Measures are functions of the four counts, and rules share few distinct tables of counts. So the database groups rules
+by their counts, and each measure is computed once a group.
+"""
+
+import math
+import operator
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from typing import Any, NamedTuple, Self, TypeVar
+
+from django.db.models import Count, Q, QuerySet
+
+from rules.engine.counts import Counts
+from rules.engine.measures import MEASURES
+from rules.models import Rule
+from wsdreview.errors import InputError
+
+#: What rules can be filtered and sorted by: the counts, and every measure.
+QUANTITIES: dict[str, Callable[[Counts], float | None]] = {
+    **{name: operator.attrgetter(name) for name in Counts._fields},
+    **MEASURES,
+}
+LABELS = {**{name: name.capitalize() for name in Counts._fields}, **{key: one.label for key, one in MEASURES.items()}}
+COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
+
+_Row = TypeVar("_Row", bound=Sequence[int])
+
+
+class Threshold(NamedTuple):
+    quantity: str
+    comparison: str
+    limit: float
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        found = re.fullmatch(r"\s*(\w+)\s*([<>]=?)\s*(-?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*", text[:100])
+        if not found or found[1] not in QUANTITIES:
+            raise InputError(f"A threshold is a measure, a comparison and a number, like error<0.2, not “{text[:40]}”.")
+        return cls(found[1], found[2], float(found[3]))
+
+    def __str__(self) -> str:
+        return f"{self.quantity}{self.comparison}{self.limit:.12g}"
+
+    @property
+    def label(self) -> str:
+        return f"{LABELS[self.quantity]} {self.comparison.replace('>=', '≥').replace('<=', '≤')} {self.limit:g}"
+
+    def passes(self, counts: Counts) -> bool:
+        value = QUANTITIES[self.quantity](counts)
+        return value is not None and COMPARISONS[self.comparison](value, self.limit)
+
+
+@dataclass(frozen=True)
+class Ranking:
+    thresholds: list[Threshold]
+    quantity: str
+    descending: bool
+
+    def rank(self, rows: Iterable[_Row]) -> list[_Row]:
+        """Of rows that start with the four counts, those that pass, in order. An undefined value comes last."""
+        measure, sign = QUANTITIES[self.quantity], -1 if self.descending else 1
+        keyed = []
+        for row in rows:
+            counts = Counts._make(row[:4])
+            if all(threshold.passes(counts) for threshold in self.thresholds):
+                value = measure(counts)
+                keyed.append((value is None, sign * (value or 0), -counts.right, row))
+        return [item[-1] for item in sorted(keyed)]
+
+
+@dataclass
+class RankedRules:
+    """A queryset in a ranking's order, with the length and slices that paging needs."""
+
+    rules: QuerySet[Rule]
+    ranking: Ranking
+
+    @cached_property
+    def _groups(self) -> list[tuple[Any, ...]]:
+        return self.ranking.rank(self.rules.order_by().values_list(*Counts._fields).annotate(size=Count("*")))
+
+    def __len__(self) -> int:
+        return sum(group[-1] for group in self._groups)
+
+    def __getitem__(self, part: slice) -> list[Rule]:
+        start, stop = part.start or 0, math.inf if part.stop is None else part.stop
+        wanted, skipped, seen = [], 0, 0
+        for *counts, size in self._groups:
+            if seen >= stop:
+                break
+            seen += size
+            if seen <= start:
+                skipped = seen
+            else:
+                wanted.append(tuple(counts))
+        ids: list[int] = []
+        # SQLite limits the depth of a condition.
+        for at in range(0, len(wanted), 200):
+            places = {counts: place for place, counts in enumerate(wanted[at : at + 200])}
+            alike = reduce(operator.or_, (Q(**Counts._make(counts)._asdict()) for counts in places))
+            rows = self.rules.filter(alike).order_by().values_list(*Counts._fields, "pk")
+            ids += [row[-1] for row in sorted(rows, key=lambda row: (places[row[:4]], row[-1]))]
+        ids = ids[start - skipped : None if part.stop is None else part.stop - skipped]
+        found = self.rules.order_by().in_bulk(ids)
+        return [found[pk] for pk in ids if pk in found]

@@ -1,0 +1,92 @@
+"""How conditions and counts are shown. These run for every row of long lists, so they build their markup directly."""
+
+from collections.abc import Iterable
+from functools import cache
+from html import escape
+from itertools import groupby
+
+from django import template
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString, mark_safe
+
+from corpus.features import FEATURES
+from corpus.features.relational import usable_features
+from rules.engine.conditions import Condition, Conditions
+from rules.engine.counts import Counts
+from rules.engine.measures import wilson_interval
+from rules.engine.notation import write_conditions
+from rules.engine.wording import clause
+from rules.models import Rule
+from rules.review.desk import Desk
+
+register = template.Library()
+
+
+def _value(condition: Condition, value: str) -> str:
+    kind = "tag-value" if FEATURES[condition.feature].source == "part of speech" else "value"
+    return f'<bdi class="{kind}">{escape(value)}</bdi>'
+
+
+@register.filter
+def in_words(conditions: Conditions) -> SafeString:
+    clauses = []
+    for condition in conditions:
+        subject, verb, values = clause(condition)
+        clauses.append(f"{escape(subject)} {verb} " + " or ".join(_value(condition, value) for value in values))
+    return mark_safe(" and ".join(clauses))
+
+
+@register.filter
+def in_brief(conditions: Conditions) -> SafeString:
+    """The tested values alone."""
+    return mark_safe(
+        " + ".join(
+            "not " * (test.op == "not_in") + " / ".join(_value(test, value) for value in test.values)
+            for test in conditions
+        )
+    )
+
+
+@register.filter
+def tested_features(conditions: Conditions) -> str:
+    return ", ".join(test.feature for test in conditions)
+
+
+register.filter("in_notation", write_conditions)
+
+
+@register.filter
+def interval(counts: Counts) -> str:
+    """The 95% interval of the precision."""
+    bounds = wilson_interval(counts.right, counts.covered)
+    return f"{bounds[0] * 100:.0f}–{bounds[1]:.0%}" if bounds else ""
+
+
+@register.simple_tag
+def options(choices: Iterable[tuple[str, str]], selected: str) -> SafeString:
+    rows = ((value, " selected" * (value == selected), label) for value, label in choices)
+    return format_html_join("", '<option value="{}"{}>{}</option>', rows)
+
+
+@cache
+def _feature_options(names: tuple[str, ...]) -> str:
+    sources = list(dict.fromkeys(FEATURES[name].source for name in names))
+    features = sorted((FEATURES[name] for name in names), key=lambda feature: sources.index(feature.source))
+    return "".join(
+        f'<optgroup label="{escape(source.capitalize())}">'
+        + "".join(f'<option value="{one.name}">{escape(one.phrase)} ({one.name})</option>' for one in group)
+        + "</optgroup>"
+        for source, group in groupby(features, lambda feature: feature.source)
+    )
+
+
+@register.simple_tag
+def feature_options(language: str, selected: str) -> SafeString:
+    names = dict.fromkeys([*usable_features(language), *({selected} & FEATURES.keys())])
+    return mark_safe(_feature_options(tuple(names)).replace(f'value="{selected}"', f'value="{selected}" selected', bool(selected)))
+
+
+@register.simple_tag
+def desk_url(desk: Desk, name: str, rule: Rule | None = None) -> str:
+    """A review address that keeps the filter."""
+    return f"{desk.url(name)}rule={rule.pk}" if rule else desk.url(name)

@@ -1,0 +1,65 @@
+"""The list of a corpus's rules, with bulk verdicts and merging."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
+from django.urls import path
+from django.views.decorators.http import require_http_methods
+
+from corpus.access import get_corpus, user_of
+from corpus.models import Corpus, Role
+from rules.access import get_rules
+from rules.engine.measures import show
+from rules.models import Verdict
+from rules.review.filters import RuleFilter
+from rules.review.ranking import LABELS, QUANTITIES
+from rules.review.responses import ids_in
+from rules.review.timeline import undone_words
+from rules.services import editing, history, verdicts
+from wsdreview.errors import InputError
+
+RULES_LISTED = 50
+
+
+@require_http_methods(["GET", "POST"])
+def browse(request: HttpRequest, name: str) -> HttpResponse:
+    if request.method == "POST":
+        messages.success(request, _act(request, get_corpus(request, name, Role.ANNOTATOR)))
+        return redirect(request.get_full_path())
+    corpus = get_corpus(request, name)
+    chosen = RuleFilter(request.GET, status="review", ordering="-wilson")
+    listing = chosen.listing(corpus.rules.visible().prefetch_related("word", "sense"), [corpus])
+    page = Paginator(listing, RULES_LISTED).get_page(request.GET.get("page"))
+    rules = list(page)
+    own = {verdict.rule_id: verdict for verdict in Verdict.objects.filter(rule__in=rules, user=user_of(request))}
+    asked = [chosen.chosen["ordering"].removeprefix("-"), *(threshold.quantity for threshold in chosen.thresholds)]
+    shown = [key for key in dict.fromkeys(["accuracy", *asked]) if key in LABELS and key not in ("right", "wrong")]
+    context = {
+        "corpus": corpus,
+        "filter": chosen,
+        "page": page,
+        "columns": [LABELS[key] for key in shown],
+        "rows": [(rule, own.get(rule.pk), [show(QUANTITIES[key](rule.counts)) for key in shown]) for rule in rules],
+    }
+    return render(request, "review/browse.html", context)
+
+
+def _act(request: HttpRequest, corpus: Corpus) -> str:
+    user, action = user_of(request), request.POST.get("action", "")
+    if action == "undo":
+        undone = history.undo(event=history.latest_undoable(corpus, user), user=user, corpus=corpus)
+        return f"Undid {undone_words(undone)}."
+    if not (ids := ids_in(request.POST.getlist("rule"))):
+        raise InputError("Tick some rules first.")
+    rules = get_rules(request, ids, Role.ANNOTATOR)
+    if rules[0].corpus != corpus:
+        raise Http404
+    if action == "merge":
+        return f"Merged {len(rules)} rules into {editing.merge_rules(rules=rules, user=user)}"
+    verdicts.judge(rules=rules, user=user, marks=verdicts.marks_named(action))
+    return f"Saved your verdict on {len(rules)} rule{pluralize(len(rules))}."
+
+
+urlpatterns = [path("c/<str:name>/rules/", browse, name="rules")]

@@ -1,0 +1,141 @@
+// The review screen: one-key actions, and verdicts that are never dropped.
+
+import { failureOf, isTyping, toast } from "./app.js";
+
+const desk = document.getElementById("desk");
+const card = () => document.getElementById("card");
+
+// Keys. An element says which key presses it. Keys typed while a card loads wait for it, so none acts on the old one.
+
+const loading = new Set();
+let typedAhead = [];
+
+function pressNext() {
+  while (!loading.size && typedAhead.length) {
+    const key = typedAhead.shift();
+    const element = [...document.querySelectorAll("[data-key]")].find((one) => one.dataset.key === key);
+    if (element?.matches("input")) {
+      element.focus();
+      typedAhead = [];
+    } else if (element) {
+      element.click();
+      if (element.matches("summary")) element.parentElement.querySelector("select, input").focus();
+    }
+  }
+}
+
+document.addEventListener("keydown", (event) => {
+  if (document.querySelector("dialog[open]") || event.isComposing) return;
+  if (event.target.matches(".comment") && ["Enter", "Escape"].includes(event.key)) {
+    // Enter must not submit the form, which would press its first verdict.
+    event.preventDefault();
+    card().focus({ preventScroll: true });
+    if (event.key === "Enter") document.getElementById("save-comment")?.click();
+    return;
+  }
+  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  const inPanel = card().querySelector("#editor, #merge");
+  if (key === "Escape" ? document.querySelector("details.menu[open]") : isTyping(event) || inPanel || !/^[a-z0-9?]$/.test(key)) return;
+  // Holding a key down may move through cards, but not judge them unseen.
+  if (event.repeat && (loading.size || !"jk".includes(key))) return;
+  event.preventDefault();
+  typedAhead.push(key);
+  pressNext();
+}, { capture: true });
+
+const replacesCard = ({ target }) => target === desk || target === card();
+
+document.addEventListener("htmx:beforeRequest", (event) => {
+  const { xhr } = event.detail;
+  if (!replacesCard(event.detail)) return;
+  if (loading.size) return event.preventDefault();
+  loading.add(xhr);
+  const queueTop = desk.querySelector(".queue").scrollTop;
+  xhr.addEventListener("loadend", () => {
+    if (xhr.status === 200) settle(queueTop);
+    else typedAhead = [];
+    // htmx wires up the new card a moment after the swap.
+    htmx.process(desk);
+    loading.delete(xhr);
+    pressNext();
+  });
+});
+
+function settle(queueTop) {
+  const queue = desk.querySelector(".queue");
+  const current = queue.querySelector("[aria-current]");
+  queue.scrollTop = queueTop;
+  if (current) {
+    const margin = 2 * current.offsetHeight;
+    const lowest = current.offsetTop + current.offsetHeight + margin - queue.clientHeight;
+    queue.scrollTop = Math.min(Math.max(queueTop, lowest), current.offsetTop - margin);
+  }
+  const form = document.getElementById("verdict");
+  const draft = form && sessionStorage.getItem(draftKey(form));
+  if (draft) showComment(form, draft);
+  (card().querySelector("[name=values], [name=with]") ?? card()).focus({ preventScroll: true });
+  if (card().getBoundingClientRect().top < 0) scrollTo(0, 0);
+}
+
+document.addEventListener("click", ({ target }) => {
+  const opens = target.closest("[data-opens]")?.dataset.opens;
+  if (opens) document.getElementById(opens).showModal();
+  const tab = target.closest("#evidence-tabs button, [data-leaves-tabs]");
+  if (!tab) return;
+  for (const other of document.querySelectorAll("#evidence-tabs button")) other.ariaCurrent = other === tab ? "true" : null;
+});
+
+// A comment that is typed but not yet saved survives moving to another card and back.
+
+const draftKey = (form) => `comment:${desk.dataset.user}:${form.dataset.rule}`;
+
+function showComment(form, text) {
+  form.comment.value = text;
+  document.getElementById("save-comment")?.removeAttribute("hidden");
+}
+
+desk.addEventListener("input", ({ target }) => {
+  if (!target.matches(".comment")) return;
+  sessionStorage.setItem(draftKey(target.form), target.value);
+  showComment(target.form, target.value);
+});
+
+// A verdict is kept in the browser until the server has confirmed it, so even a reload cannot lose it.
+
+const outbox = `verdict:${desk.dataset.user}:`;
+const ownPath = location.pathname;
+const failures = new Map();
+
+function offerRetry(key, reason) {
+  const { path, values, text } = JSON.parse(localStorage.getItem(key));
+  const retry = () => htmx.ajax("POST", path, { source: desk, target: desk, values }).catch(() => {});
+  failures.get(key)?.remove();
+  const actions = { Retry: retry, Discard: () => localStorage.removeItem(key) };
+  failures.set(key, toast(`Your verdict on ${text} is not saved. ${reason}`, { level: "error", actions }));
+}
+
+desk.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig, elt } }) => {
+  const address = new URL(requestConfig.path, location);
+  if (!address.pathname.endsWith("/verdict/")) return;
+  const key = outbox + address.searchParams.get("rule");
+  const form = elt.closest("#verdict");
+  if (form) {
+    const values = Object.fromEntries(requestConfig.formData);
+    localStorage.setItem(key, JSON.stringify({ path: requestConfig.path, values, text: form.dataset.text }));
+    sessionStorage.removeItem(draftKey(form));
+  }
+  xhr.reportsItself = true;
+  xhr.addEventListener("loadend", () => {
+    if (xhr.status === 200) {
+      localStorage.removeItem(key);
+      failures.get(key)?.remove();
+      // A retried verdict may be about another word, whose address the answer has put in the bar.
+      if (!address.pathname.startsWith(ownPath)) location.reload();
+    } else {
+      offerRetry(key, failureOf(xhr));
+    }
+  });
+});
+
+for (const key of Object.keys(localStorage)) if (key.startsWith(outbox)) offerRetry(key, "");
+settle(0);
