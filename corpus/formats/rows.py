@@ -12,7 +12,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from corpus.formats import limits
-from corpus.formats.sources import Source, refusal
+from corpus.formats.sources import Source, lines_of, refusal
 from wsdreview.errors import InputError
 
 _SAMPLE_ROWS = 50
@@ -44,12 +44,8 @@ def read_rows(source: Source, headings: Collection[str] = ()) -> Iterator[Row]:
             yield Row(line, cells[: limits.TABLE_COLUMNS], sheet)
 
 
-def _lines(text: str) -> Iterator[str]:
-    return (match[0] for match in re.finditer(r".*\n|.+", text))
-
-
 def _delimiter(text: str, headings: Collection[str]) -> str:
-    sample = [line[: limits.SENTENCE_CHARACTERS] for line in islice(filter(str.strip, _lines(text)), _SAMPLE_ROWS)]
+    sample = [line[: limits.SENTENCE_CHARACTERS] for line in islice(filter(str.strip, lines_of(text)), _SAMPLE_ROWS)]
 
     def fit(delimiter: str) -> tuple[int, int]:
         rows = [next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in sample]
@@ -65,7 +61,7 @@ def _delimiter(text: str, headings: Collection[str]) -> str:
 def _quotes_cells(text: str) -> bool:
     """Spreadsheets quote the cells of a tab-separated file. Corpora don't, and their quotation marks are text."""
     try:
-        return not any("\t" in "".join(row) for row in csv.reader(_lines(text), delimiter="\t", strict=True))
+        return not any("\t" in "".join(row) for row in csv.reader(lines_of(text), delimiter="\t", strict=True))
     except csv.Error:
         return False
 
@@ -74,11 +70,11 @@ def _text_rows(source: Source, headings: Collection[str]) -> Iterator[Row]:
     text = source.text()
     delimiter = _delimiter(text, headings)
     if delimiter == "\t" and not _quotes_cells(text):
-        for line, content in enumerate(_lines(text), 1):
+        for line, content in enumerate(lines_of(text), 1):
             yield Row(line, content.split("\t", 2 * limits.TABLE_COLUMNS))
         return
     # Blanks between a closing quotation mark and the end of its line are harmless.
-    lines = (re.sub(r'" +$', '"', line) if line.endswith((" \n", " ")) else line for line in _lines(text))
+    lines = (re.sub(r'" +$', '"', line) if line.endswith((" \n", " ")) else line for line in lines_of(text))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = 1
     try:

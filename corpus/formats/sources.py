@@ -88,6 +88,11 @@ class Source:
         return text.removesuffix("\n").split("\n") if text else []
 
 
+def lines_of(text: str) -> Iterator[str]:
+    """Each line with its line feed, one at a time."""
+    return (match[0] for match in re.finditer(r".*\n|.+", text))
+
+
 def _detect(data: bytes) -> str:
     return chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True, compat_names=False)["encoding"] or ""
 

@@ -55,14 +55,15 @@ class Tagger:
         self.tagset = tagset or (self._native if model else "")
 
     @property
-    def _nlp(self) -> Any:
+    def nlp(self) -> Any:
+        """The spaCy pipeline, which is blank without a model."""
         with _lock:
             return _load(self.language, self.model)
 
     @cached_property
     def layers(self) -> frozenset[str]:
         """What it gives raw text, in the terms of `Feature.needs`."""
-        components = set(self._nlp.pipe_names) if self.model else set()
+        components = set(self.nlp.pipe_names) if self.model else set()
         tags = components & {"tagger", "morphologizer"} and self.tagset in TAGSETS
         return frozenset(["tokens", *(["tags"] if tags else []), *(["parse"] if "parser" in components else [])])
 
@@ -71,15 +72,13 @@ class Tagger:
 
     def context(self, text: str) -> list[str]:
         """The distinct folded lemmas of a long text, from a dictionary rather than the model."""
-        # Stored context in these languages has spaces where its source gave tokens.
-        unsplit = self.language in UNSPACED and text.count(" ") * 10 < len(text)
-        words = filter(WORD.match, self.split(text).forms) if unsplit else WORD.findall(text)
+        words = filter(WORD.match, self.split(text).forms) if self.language in UNSPACED else WORD.findall(text)
         return list(dict.fromkeys(map(lemmatizer(self.language), words)))
 
     def split(self, text: str, keep: Sequence[Span] = ()) -> Tokens:
         """Only the forms. A token starts and ends with each span of `keep`, and one without a space is one token."""
         with _lock:
-            bounds = {at for token in self._nlp.tokenizer(text) for at in (token.idx, token.idx + len(token))}
+            bounds = {at for token in self.nlp.tokenizer(text) for at in (token.idx, token.idx + len(token))}
         for start, end in keep:
             if len(text[start:end].split()) == 1:
                 bounds.difference_update(range(start, end))
@@ -89,6 +88,16 @@ class Tagger:
     def tag(self, texts: Iterable[str]) -> Iterator[Tokens]:
         """Each text as one sentence, in order."""
         return self.complete(self.split(text) for text in texts)
+
+    def documents(self, texts: Iterable[str]) -> Iterator[list[Tokens]]:
+        """Each text as its sentences, which have the two before and the two after as their context."""
+        split = [self.sentences(text) for text in texts]
+        tagged = self.tag(sentence for sentences in split for sentence in sentences)
+        for sentences in split:
+            document = list(islice(tagged, len(sentences)))
+            for at, tokens in enumerate(document):
+                tokens.context = self.context(" ".join(sentences[max(at - 2, 0) : at] + sentences[at + 1 : at + 3]))
+            yield document
 
     def complete(self, sentences: Iterable[Tokens]) -> Iterator[Tokens]:
         """Each sentence with what it lacked, in order. Its own tokens, lemmas, parse and tags are kept.
@@ -112,8 +121,8 @@ class Tagger:
         from spacy.tokens import Doc
 
         with _lock:
-            docs = [Doc(self._nlp.vocab, words=tokens.forms, spaces=tokens.spaces()) for tokens in batch]
-            docs = list(self._nlp.pipe(docs, batch_size=len(docs)))
+            docs = [Doc(self.nlp.vocab, words=tokens.forms, spaces=tokens.spaces()) for tokens in batch]
+            docs = list(self.nlp.pipe(docs, batch_size=len(docs)))
             return [self._read(tokens, doc) for tokens, doc in zip(batch, docs, strict=True)]
 
     def _read(self, tokens: Tokens, doc: Any) -> Tokens:

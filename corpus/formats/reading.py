@@ -1,0 +1,275 @@
+"""Reads the files of one upload as one stream of checked passages, and keeps account of what it met."""
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import Path
+
+from corpus.formats import limits
+from corpus.formats.checks import Finder, passage_fault, target_fault
+from corpus.formats.detect import ALIASES, DICTIONARY, FORMATS, KEY, kind_of, name_parts, split_in_name
+from corpus.formats.keys import Definition, Key, read_dictionary
+from corpus.formats.records import SPLITS, Hints, Item, Lexeme, Passage, Target, parse_words
+from corpus.formats.sources import Source, open_sources
+from corpus.tagging import get_tagger, language_code
+from corpus.tagging.guess import plain_language, usual_language
+from corpus.tagging.tags import guess_tagset
+from wsdreview.errors import InputError, Problem
+
+#: A file's language and tagset are judged from this many of its first sentences.
+_SAMPLE = 200
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    """What the user may say about an upload. Each is found out or has a default when left empty."""
+
+    words: Sequence[str] = ()
+    #: For a table: the heading, or number from 1, of the column for each of `table.ROLES`.
+    columns: Mapping[str, str] = field(default_factory=dict)
+    encoding: str = ""
+    format: str = ""
+    language: str = ""
+    split: str = ""
+    skip_invalid: bool = False
+
+
+@dataclass
+class File:
+    """One file of an upload, and what has been found out about it."""
+
+    source: Source
+    #: A key of `FORMATS`, `KEY`, `DICTIONARY`, or "" for a file that is left alone.
+    kind: str
+    digest: str
+    hints: Hints
+    split: str = ""
+    instances: int = 0
+
+    @property
+    def name(self) -> str:
+        return self.source.name
+
+
+class Reading:
+    """`language` and `tagset` are the corpus's, if it has any yet. Otherwise the first files set them."""
+
+    def __init__(
+        self,
+        paths: Sequence[str | Path],
+        keys: Sequence[str | Path] = (),
+        options: Options | None = None,
+        *,
+        language: str = "",
+        tagset: str = "",
+    ) -> None:
+        self.options = options = options or Options()
+        self.format = ALIASES.get(options.format.lower(), options.format.lower())
+        if self.format and self.format not in FORMATS:
+            raise InputError(f"“{options.format}” is not a format. Choose from {', '.join([*FORMATS, *ALIASES])}.")
+        if options.split and options.split not in SPLITS:
+            raise InputError(f"The split must be train, dev or test, not “{options.split}”.")
+        self.language = language_code(options.language) if options.language else language
+        if language and self.language != language:
+            raise InputError(f"The corpus is in {language}, so it cannot take files in {self.language}.")
+        self.tagset = tagset
+        self.wanted = parse_words(options.words)
+        #: Faults that stop the import, and faults of single rows, which `skip_invalid` passes over.
+        self.fatal: list[Problem] = []
+        self.problems: list[Problem] = []
+        #: Answers in a key that no instance took. They are reported, but stop nothing.
+        self.left_over: list[Problem] = []
+        self.notes: list[str] = []
+        self.definitions: list[Definition] = []
+        self.files: list[File] = []
+        self._chosen: dict[Lexeme, bool] = {}
+        self._ids: dict[tuple[str, str, str], tuple[File, int | None]] = {}
+        for source in open_sources(paths, options.encoding):
+            self._add(source)
+        for source in open_sources(keys, options.encoding):
+            self._add(source, default=KEY)
+        self._assign_splits()
+
+    @property
+    def corpus_files(self) -> list[File]:
+        return [file for file in self.files if file.kind in FORMATS]
+
+    @property
+    def words_met(self) -> list[Lexeme]:
+        """Every word in the files read so far, chosen or not."""
+        return list(self._chosen)
+
+    def _add(self, source: Source, default: str = "") -> None:
+        digest = hashlib.sha256(source.read()).hexdigest()
+        try:
+            text = "" if source.workbook else source.text()
+        except InputError as error:
+            if not error.problems:
+                raise
+            if source.named or source.encoding:
+                self.fatal += error.problems
+            self.files.append(File(source, "", digest, Hints()))
+            return
+        kind = kind_of(source, text)
+        if default and kind != DICTIONARY:
+            kind = default
+        elif source.workbook or kind in (KEY, DICTIONARY):
+            pass
+        elif self.format and (kind or source.named):
+            kind = self.format
+        elif self.options.columns and not kind and source.named:
+            kind = "table"
+        if kind in FORMATS and (twin := next((file for file in self.files if file.digest == digest), None)):
+            self.notes.append(f"{source.name} is the same as {twin.name}, so it is read once.")
+            kind = ""
+        if kind == DICTIONARY:
+            self.definitions += read_dictionary(text)
+        self.files.append(File(source, kind, digest, Hints(self.tagset, self.options.columns)))
+
+    def _assign_splits(self) -> None:
+        """Names decide only when they tell files apart: someone's single test.csv is not a test set."""
+        named = [split_in_name(file.name) for file in self.corpus_files]
+        by_name = not self.options.split and "train" in named and len(set(named) - {""}) > 1
+        for file, split in zip(self.corpus_files, named, strict=True):
+            file.split = self.options.split or (split if by_name else "")
+            if file.split not in ("", "train", self.options.split):
+                self.notes.append(f"{file.name} goes into the {file.split} split, as its name says.")
+
+    def _keys(self) -> dict[str, list[Key]]:
+        """The keys of each corpus file. Files may share ids, so a key joins only those whose names are most like its."""
+        keys: dict[str, list[Key]] = {file.digest: [] for file in self.corpus_files}
+        for file in self.files:
+            if file.kind == KEY and keys:
+                shared = [len(name_parts(file.name) & name_parts(other.name)) for other in self.corpus_files]
+                most = max(shared)
+                nearest = [other for other, count in zip(self.corpus_files, shared, strict=True) if count == most]
+                text = file.source.text()
+                with_words = nearest[0].kind == "senseval" or (
+                    nearest[0].kind != "allwords" and all(len(line.split()) != 2 for line in text.split("\n"))
+                )
+                key = Key(file.name, text, with_words)
+                self.problems += key.problems
+                for other in nearest:
+                    keys[other.digest].append(key)
+        return keys
+
+    def passages(self) -> Iterator[tuple[File, Passage]]:
+        """Each good sentence that has a chosen word, with its file. It can be run once."""
+        keys = self._keys()
+        for file in self.corpus_files:
+            try:
+                yield from ((file, passage) for passage in _joined(self._read(file, keys[file.digest])))
+            except InputError as error:
+                if not error.problems:
+                    raise
+                self.fatal += error.problems
+            if len(self.problems) + len(self.fatal) >= limits.PROBLEMS:
+                self.fatal.append(Problem(file.name, None, f"reading stopped after {limits.PROBLEMS:,} problems"))
+                return
+        if not self.fatal:
+            for key in dict.fromkeys(chain.from_iterable(keys.values())):
+                self.left_over += key.left_over()[: limits.PROBLEMS]
+                if not key.joined:
+                    self.fatal.append(Problem(key.file, None, "none of its answers has the id of an instance"))
+
+    def _read(self, file: File, keys: list[Key]) -> Iterator[Passage]:
+        source = file.source
+        items = FORMATS[file.kind].read(source, "" if file.kind == "table" else source.text(), file.hints)
+        first: list[Item] = list(islice(items, _SAMPLE))
+        sample = [item.tokens for item in first if isinstance(item, Passage)]
+        self._check_language(file, " ".join(tokens.text[:500] for tokens in sample))
+        tagset = guess_tagset(tag for tokens in sample for tag in tokens.tags)
+        finder = Finder(get_tagger(self.language or "en"))
+        for item in chain(first, items):
+            if isinstance(item, Problem):
+                self.problems.append(item)
+            elif self._keep(file, item, keys, finder):
+                if item.tokens.tags:
+                    item.tokens.tagset = item.tokens.tagset or tagset or guess_tagset(item.tokens.tags)
+                    self.tagset = self.tagset or item.tokens.tagset
+                file.instances += len(item.targets)
+                yield item
+            if len(self.problems) >= limits.PROBLEMS:
+                return
+
+    def _check_language(self, file: File, sample: str) -> None:
+        if self.options.language or not sample:
+            return
+        try:
+            declared = language_code(file.hints.language)
+        except InputError:
+            declared = ""
+        shown = declared or plain_language(sample)
+        if not self.language:
+            self.language = shown or usual_language(sample)
+            if not shown:
+                self.notes.append(f"The language is taken to be {self.language}. If it is another, say which.")
+        elif shown and shown != self.language:
+            reason = f"it is in {shown}, but the corpus is in {self.language}. Use another corpus, or give the language"
+            raise InputError(
+                "Wrong language.", [Problem(file.name, None, f"{reason} {self.language} if this is wrong")]
+            )
+
+    def _keep(self, file: File, passage: Passage, keys: list[Key], finder: Finder) -> bool:
+        """Leave the passage only its good, chosen targets, and say whether there are any."""
+        clashes = [next(filter(None, [key.join(target) for key in keys]), None) for target in passage.targets]
+        chosen = [pair for pair in zip(passage.targets, clashes, strict=True) if self._is_chosen(pair[0].word)]
+        passage.targets = []
+        if chosen and (fault := passage_fault(passage)):
+            self.problems.append(Problem(file.name, passage.line, fault))
+            return False
+        for target, clash in chosen:
+            fault = clash or target_fault(target) or finder.place(passage, target)
+            target.split = file.split or target.split or "train"
+            if fault := fault or self._id_fault(file, target, passage.line):
+                self.problems.append(Problem(file.name, passage.line, fault))
+            else:
+                passage.targets.append(target)
+        return bool(passage.targets)
+
+    def _is_chosen(self, word: Lexeme) -> bool:
+        if word not in self._chosen:
+            self._chosen[word] = not self.wanted or any(map(word.matches, self.wanted))
+        return self._chosen[word]
+
+    def _id_fault(self, file: File, target: Target, line: int | None) -> str | None:
+        """An id that another file of the upload has used takes its own file's name before it."""
+        if not target.id:
+            return None
+        identity = target.word.name, target.split, target.id
+        if identity not in self._ids:
+            self._ids[identity] = file, line
+            return None
+        other, first = self._ids[identity]
+        prefixed = f"{Path(file.name).name.partition('.')[0]}.{target.id}"
+        if other is file or len(prefixed) > limits.NAME_CHARACTERS:
+            return f"{target.word.name} already has the id {target.id}" + (f", on line {first}" if first else "")
+        target.id = prefixed
+        return self._id_fault(file, target, line)
+
+
+def _joined(passages: Iterator[Passage]) -> Iterator[Passage]:
+    """Adjacent rows about different targets of one sentence share it. A repeat of the same target stays apart."""
+    held: Passage | None = None
+    for passage in passages:
+        if held and _same_sentence(held, passage):
+            held.targets += passage.targets
+            continue
+        if held:
+            yield held
+        held = passage
+    if held:
+        yield held
+
+
+def _same_sentence(one: Passage, other: Passage) -> bool:
+    if (one.tokens, one.translation, one.before, one.after) != (
+        other.tokens,
+        other.translation,
+        other.before,
+        other.after,
+    ):
+        return False
+    places = {(target.position, target.span) for target in one.targets}
+    return all((t.position, t.span) not in places and t.split == one.targets[0].split for t in other.targets)
