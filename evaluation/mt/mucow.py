@@ -12,7 +12,8 @@ from corpus.tokens import fold
 from evaluation.mt.lines import exact_lines, split_lines
 from wsdreview.errors import InputError, Problem
 
-_TOKEN = re.compile(r"\w+(?:-\w+)*")
+# As in the suite's own scorer, a compound is one token, whether a hyphen or a lemmatiser's # joins its parts.
+_TOKEN = re.compile(r"\w+(?:[-#]\w+)*")
 
 
 class Text(NamedTuple):
@@ -89,8 +90,7 @@ def _judge_translations(key: Text, output: Text, lemmas: Text | None) -> list[_J
 
 def _outcome(versions: list[str], correct: set[str], wrong: set[str]) -> str:
     for line in versions:
-        # Lemmatisers mark the seams of a compound with #.
-        tokens = set(_TOKEN.findall(fold(line).replace("#", "")))
+        tokens = set(_TOKEN.findall(fold(line)))
         if tokens & wrong:
             return "negative"
         if tokens & correct:
