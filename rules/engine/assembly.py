@@ -2,15 +2,69 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from corpus.table import Rows, Table, to_flags
 from rules.engine.conditions import match
-from rules.engine.ruleset import Entry, SenseEntry, WordRules, to_matrix
+from rules.engine.counts import Counts
+from rules.engine.measures import MEASURES
+from rules.engine.ruleset import Decisions, Entry, SenseEntry, WordRules, to_matrix
 from rules.engine.weights import Fit, Floats, fit_weights
 
 _DECIMALS = 3
+
+
+class Ranked(NamedTuple):
+    entry: Entry
+    #: The place that managers gave the rule, if any.
+    rank: int | None = None
+
+
+class Score(NamedTuple):
+    """How a rule set does on some instances. A fallback is an answer, but is not covered."""
+
+    instances: int
+    right: int
+    covered: int
+    covered_right: int
+
+    @classmethod
+    def of(cls, decisions: Decisions, table: Table, rows: Rows) -> Self:
+        right, covered = decisions.right(table.senses), rows & ~decisions.fallback
+        return cls(*(part.bit_count() for part in (rows, right, covered, covered & right)))
+
+    @property
+    def accuracy(self) -> float | None:
+        return self.right / self.instances if self.instances else None
+
+    @property
+    def coverage(self) -> float | None:
+        return self.covered / self.instances if self.instances else None
+
+    @property
+    def precision(self) -> float | None:
+        return self.covered_right / self.covered if self.covered else None
+
+
+def held_out(table: Table) -> tuple[str, Rows]:
+    """The split to show reviewers figures on, with its rows: dev, or train when there is none."""
+    split = "dev" if table.tagged("dev") else "train"
+    return split, table.tagged(split)
+
+
+def in_order(rules: Iterable[Ranked], table: Table, train: Rows) -> list[Entry]:
+    """Decisive rules as managers ranked them, then by lower bound on precision, then the longer first; then evidence."""
+
+    def place(ranked: Ranked) -> tuple[object, ...]:
+        rule, rank = ranked
+        if rule.weight is not None:
+            return (2, -rule.weight, rule[:2])
+        counts = Counts.of(match(rule.conditions, table.columns, train), table.senses.having(rule.sense), train)
+        return (rank is None, rank or 0, -(MEASURES["wilson"](counts) or 0), -len(rule.conditions), rule[:2])
+
+    return [ranked.entry for ranked in sorted(rules, key=place)]
 
 
 def senses_of(table: Table, train: Rows, rules: Iterable[Entry] = ()) -> tuple[SenseEntry, ...]:

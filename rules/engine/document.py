@@ -117,7 +117,7 @@ def _word_rules(word: WordItem, rules: list[Entry]) -> WordRules:
     return WordRules(word.name, word.lemma, word.pos, ordered, tuple(rules))
 
 
-def describe_words(rule_set: RuleSet) -> dict[str, Any]:
+def describe_words(rule_set: RuleSet, about: Mapping[str, Any]) -> dict[str, Any]:
     """All of a rule set's document but its `rules`, to which the caller adds what it knows about each."""
     words = [
         {
@@ -132,6 +132,7 @@ def describe_words(rule_set: RuleSet) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
+        **about,
         "language": rule_set.language,
         "tagset": rule_set.tagset,
         "wordnet": rule_set.wordnet,

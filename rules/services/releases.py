@@ -1,0 +1,85 @@
+"""Publishing releases and reading them back."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from corpus.models import Corpus
+from rules.engine.assembly import Score, held_out
+from rules.engine.ruleset import RuleSet
+from rules.models.releases import Release
+from rules.services.rulesets import APPLIED, Built, build_words, to_document
+from wsdreview.accounts.models import User
+from wsdreview.errors import InputError
+
+MAX_NOTE = 500
+
+
+def publish(*, corpus: Corpus, user: User | None, status: str = "accepted", note: str = "") -> Release:
+    """Freeze the corpus's rules of that status as its next release, with their weights fitted afresh."""
+    if len(note) > MAX_NOTE:
+        raise InputError(f"A release's note has at most {MAX_NOTE} characters.")
+    summary: list[dict[str, Any]] = []
+    document = to_document(corpus, status, _summarised(build_words(corpus, status), summary))
+    if not document["rules"]:
+        raise InputError(_nothing_to_publish(corpus))
+    with transaction.atomic():
+        # The lock hands out numbers one at a time.
+        Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk)
+        number, now = (corpus.releases.aggregate(last=Max("number"))["last"] or 0) + 1, timezone.now()
+        stamp = {"release": number, "created": now.isoformat(timespec="seconds"), "note": note}
+        text = json.dumps(document | stamp, ensure_ascii=False, separators=(",", ":"))
+        return corpus.releases.create(
+            number=number,
+            status=status,
+            note=note,
+            publisher=user,
+            created=now,
+            rule_count=len(document["rules"]),
+            word_count=len(summary),
+            summary=summary,
+            digest=hashlib.sha256(text.encode()).hexdigest(),
+            document=text,
+        )
+
+
+def _nothing_to_publish(corpus: Corpus) -> str:
+    if corpus.rules.visible().filter(status__in=APPLIED["selected"]).exists():
+        return f"{corpus} has no accepted rule yet. Review some, or publish the selected rules (--status selected)."
+    return f"{corpus} has no rule to publish. Induce some first."
+
+
+def _summarised(words: Iterable[Built], summary: list[dict[str, Any]]) -> Iterator[Built]:
+    """Scores each word as it passes, so that only one word's table is held at a time."""
+    for built in words:
+        rule_set, table = built.rule_set, built.table
+        split, rows = held_out(table)
+        decisive = sum(rule.weight is None for rule in rule_set.rules)
+        score = Score.of(rule_set.decide(table.columns, rows), table, rows)
+        baseline = (rows & table.senses.having(rule_set.most_frequent)).bit_count()
+        sizes = {"decisive": decisive, "evidence": len(rule_set.rules) - decisive}
+        summary.append({"word": rule_set.name, **sizes, "split": split, **score._asdict(), "baseline": baseline})
+        yield built
+
+
+def find_release(corpus: Corpus, number: int | str) -> Release | None:
+    """A release by its number or as "latest". Its document is read only when it is used."""
+    releases = corpus.releases.defer("document", "summary").select_related("publisher")
+    return (releases if number == "latest" else releases.filter(number=number)).first()
+
+
+def rule_set_of(release: Release) -> RuleSet:
+    return _rule_set(release.pk, release.digest)
+
+
+@lru_cache(8)
+def _rule_set(release_id: int, digest: str) -> RuleSet:
+    from rules.engine.document import from_document
+
+    return from_document(json.loads(Release.objects.get(pk=release_id, digest=digest).document))

@@ -1,0 +1,118 @@
+"""Builds the rule set that a corpus's rules make as they now stand."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from django.db.models import OuterRef, QuerySet, Subquery
+
+from corpus.columns import load_table
+from corpus.features import FEATURES, wordnet
+from corpus.models import Corpus, Word
+from corpus.table import Table
+from rules.engine.assembly import Ranked, assemble, in_order
+from rules.engine.conditions import features_of
+from rules.engine.ruleset import Entry, RuleSet, WordRules
+from rules.models import Kind, Rule, Status
+from rules.models.runs import Origin
+from rules.serializing import rule_dicts
+from rules.services.catalogue import count_fields
+
+#: The rules that decide, for each `--status`. "all" lists the others too, but applies no more.
+APPLIED = {
+    "accepted": [Status.ACCEPTED],
+    "selected": [Status.ACCEPTED, Status.SELECTED],
+    "all": [Status.ACCEPTED, Status.SELECTED],
+}
+
+
+@dataclass(frozen=True)
+class Built:
+    """A word's rule set, with the stored rules (in the same order) and the table that it was made from."""
+
+    word: Word
+    rule_set: WordRules
+    rules: list[Rule]
+    table: Table
+
+
+def with_learned_weights(rules: QuerySet[Rule]) -> QuerySet[Rule]:
+    """Annotates `learned`, the weight that a learner last gave the rule."""
+    origins = Origin.objects.filter(rule=OuterRef("pk"), weight__isnull=False).visible().order_by("-pk")
+    return rules.annotate(learned=Subquery(origins.values("weight")[:1]))
+
+
+def ranked(rule: Rule) -> Ranked:
+    weight = (getattr(rule, "learned", None) or 0.0) if rule.kind == Kind.EVIDENCE else None
+    return Ranked(Entry(rule.tests, rule.sense.label, weight, rule.pk), rule.rank)
+
+
+def applied_rules(rules: QuerySet[Rule], status: str) -> QuerySet[Rule]:
+    return with_learned_weights(rules.filter(pending=False, status__in=APPLIED[status]).select_related("sense"))
+
+
+def build_word(word: Word, rules: Iterable[Rule]) -> Built | None:
+    """None for a word with neither a rule nor a training instance. `rules` come from `applied_rules`."""
+    by_id = {rule.pk: rule for rule in rules}
+    table = load_table(word, features_of(*(rule.tests for rule in by_id.values())), store=bool(by_id))
+    train = table.tagged("train")
+    if not train and not by_id:
+        return None
+    entries = in_order(map(ranked, by_id.values()), table, train)
+    rule_set = assemble(word.name, table, train, entries, word.lemma, word.pos)
+    return Built(word, rule_set, [by_id[entry.id or 0] for entry in entries], table)
+
+
+def build_words(corpus: Corpus, status: str, words: Collection[Word] | None = None) -> Iterator[Built]:
+    """Every word that has something to answer with, by name, its senses with their glosses."""
+    stored, by_word = corpus.rules.all() if words is None else corpus.rules.filter(word__in=words), defaultdict(list)
+    for rule in applied_rules(stored, status):
+        by_word[rule.word_id].append(rule)
+    chosen = corpus.words.visible() if words is None else corpus.words.filter(pk__in=[word.pk for word in words])
+    for word in sorted(chosen.prefetch_related("senses"), key=lambda word: word.name):
+        if built := build_word(word, by_word[word.pk]):
+            known = {sense.label: sense for sense in word.senses.all()}
+            senses = tuple(
+                sense._replace(gloss=known[sense.label].gloss, translations=tuple(known[sense.label].translations))
+                for sense in built.rule_set.senses
+            )
+            yield replace(built, rule_set=replace(built.rule_set, senses=senses))
+
+
+def to_rule_set(corpus: Corpus, words: Iterable[WordRules]) -> RuleSet:
+    by_name = {word.name: word for word in words}
+    tests_classes = any(FEATURES[name].needs == "wordnet" for word in by_name.values() for name in word.features)
+    return RuleSet(corpus.language, corpus.tagset, by_name, wordnet.load().version if tests_classes else None)
+
+
+def current_rule_set(corpus: Corpus, status: str = "accepted") -> RuleSet:
+    return to_rule_set(corpus, (built.rule_set for built in build_words(corpus, status)))
+
+
+def to_document(corpus: Corpus, status: str, words: Iterable[Built]) -> dict[str, Any]:
+    from rules.engine.document import describe_words
+
+    rule_sets, rules = [], []
+    for built in words:
+        rule_sets.append(built.rule_set)
+        for rule, entry in zip(built.rules, built.rule_set.rules, strict=True):
+            # The stored counts may be waiting for a recount, and the document must agree with itself.
+            vars(rule).update(count_fields(entry.conditions, entry.sense, built.table))
+            rule.word = built.word
+        rules += built.rules
+    entries = (entry for word in rule_sets for entry in word.rules)
+    items = [item | {"weight": entry.weight} for item, entry in zip(rule_dicts(rules), entries, strict=True)]
+    about = {"corpus": corpus.name, "target_language": corpus.target_language, "release": None, "status": status}
+    return describe_words(to_rule_set(corpus, rule_sets), about) | {"rules": items}
+
+
+def current_document(corpus: Corpus, status: str = "accepted", words: Collection[Word] | None = None) -> dict[str, Any]:
+    """The document that a release would have. With "all", the rules that are not applied follow those that are."""
+    document = to_document(corpus, status, build_words(corpus, status, words))
+    if status == "all":
+        listed = {word["name"] for word in document["words"]}
+        others = corpus.rules.visible().exclude(status__in=APPLIED[status]).order_by("word_id", "pk")
+        others = (others if words is None else others.filter(word__in=words)).prefetch_related("word", "sense")
+        document["rules"] += rule_dicts([rule for rule in others if rule.word.name in listed])
+    return document
