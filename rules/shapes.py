@@ -1,0 +1,35 @@
+"""A rule as JSON, the same in the API, in releases and in exports."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from rules.engine.measures import all_measures
+from rules.models import Kind, Rule
+from rules.models.runs import Origin, origin_json
+
+
+def rules_json(rules: Sequence[Rule]) -> list[dict[str, Any]]:
+    """A page or batch of rules, whose `word` and `sense` are loaded, in one more query."""
+    origins = defaultdict(list)
+    for origin in Origin.objects.visible().filter(rule__in=[rule.pk for rule in rules]):
+        origins[origin.rule_id].append(origin)
+    return [_rule_json(rule, origins[rule.pk]) for rule in rules]
+
+
+def _rule_json(rule: Rule, origins: list[Origin]) -> dict[str, Any]:
+    learnt = [origin.weight for origin in origins if origin.weight is not None] or [0.0]
+    return {
+        "id": rule.pk,
+        "word": rule.word.name,
+        "sense": rule.sense.label,
+        "text": rule.text,
+        "status": rule.status,
+        "conditions": rule.conditions,
+        "weight": learnt[-1] if rule.kind == Kind.EVIDENCE else None,
+        "counts": rule.counts._asdict(),
+        "dev": {"right": rule.dev_right, "wrong": rule.dev_wrong},
+        "measures": all_measures(rule.counts),
+        "passes": {"filter": rule.passes_filter, "evidence": rule.passes_evidence},
+        "origins": list(map(origin_json, origins)),
+    }
