@@ -6,9 +6,20 @@ from django.db.models import Q
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from corpus.access import AnyRequest, find_corpus
-from corpus.models import Role
+from corpus.access import AnyRequest, find_corpus, get_corpus
+from corpus.models import Role, Word
 from rules.models import Event, Rule
+
+
+def find_word(request: AnyRequest, corpus_name: str, name: str, role: Role = Role.READER) -> Word:
+    return get_object_or_404(get_corpus(request, corpus_name, role).words.visible(), name=name)
+
+
+def rule_of(word: Word, rule_id: int) -> Rule:
+    """A rule of a word that the user has been given."""
+    rule = get_object_or_404(word.rules.visible().select_related("sense", "author"), pk=rule_id)
+    rule.corpus = word.corpus
+    return rule
 
 
 def get_rules(request: AnyRequest, ids: Collection[int], role: Role = Role.READER) -> list[Rule]:

@@ -6,6 +6,7 @@ from django_htmx.http import replace_url, reswap, retarget, trigger_client_event
 
 from corpus.access import get_word, user_of
 from corpus.models import Role, Word
+from rules.access import rule_of
 from rules.models import Rule, Status
 from rules.review.card import card_context
 from rules.review.desk import Desk
@@ -20,12 +21,6 @@ def ids_in(texts: list[str]) -> list[int]:
     if not all(text.isascii() and text.isdigit() and len(text) < 18 for text in texts if text):
         raise InputError("An id must be a whole number.")
     return [int(text) for text in texts if text]
-
-
-def rule_of(word: Word, rule_id: int) -> Rule:
-    rule = get_object_or_404(word.rules.visible().select_related("sense", "author"), pk=rule_id)
-    rule.corpus = word.corpus
-    return rule
 
 
 def asked_rule(request: HttpRequest, word: Word) -> Rule | None:

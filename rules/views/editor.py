@@ -11,13 +11,14 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from corpus.features import get_feature
 from corpus.models import Role
 from corpus.table import Rows
+from rules.access import rule_of
 from rules.engine.notation import write_rule
 from rules.models import Rule
 from rules.review import suggestions
 from rules.review.desk import Desk
 from rules.review.drafts import Draft, form_rows, join_values, read_draft, split_values
 from rules.review.evidence import Evidence
-from rules.review.responses import asked_rule, ids_in, open_desk, required_rule, rule_of, show_desk
+from rules.review.responses import asked_rule, ids_in, open_desk, required_rule, show_desk
 from rules.services import editing
 from rules.services.history import successors
 from rules.services.verdicts import marks_named

@@ -8,10 +8,10 @@ from django.views.decorators.http import require_GET
 
 from corpus.access import user_of
 from corpus.concordance import ORDERS
-from rules.access import get_rule
+from rules.access import get_rule, rule_of
 from rules.engine.measures import MEASURES, show
 from rules.review.evidence import GROUPS, Evidence
-from rules.review.responses import ids_in, rule_of
+from rules.review.responses import ids_in
 from rules.review.timeline import timeline
 
 LINES_LISTED = 20

@@ -1,0 +1,46 @@
+from corpus.columns import load_table
+from rules.models import Rule
+from tests.factories import add_rule
+from tests.rules.review.conftest import give, status
+
+
+def merge(client, word, label, into):
+    sense, target = word.senses.get(label=label), word.senses.get(label=into)
+    return client.post(f"/api/v1/senses/{sense.pk}/merge/", {"into": target.pk})
+
+
+def voltar_instances(word):
+    word.refresh_from_db()
+    return load_table(word).senses.having("voltar").bit_count()
+
+
+def test_rules_and_verdicts_follow_and_come_back(api, manager, annotator, come):
+    rule = add_rule(come, "bwr_2 = home THEN regressar")
+    give(annotator, "unexpected", rule, comment="only at home")
+    event = merge(api(manager), come, "regressar", "voltar").json()["event"]
+    twin = Rule.objects.get(notation="bwr_2 = home", sense__label="voltar")
+    assert (status(rule), twin.status, twin.right, voltar_instances(come)) == ("superseded", "accepted", 1, 8)
+    assert (twin.verdicts.get().user, twin.verdicts.get().comment) == (annotator, "only at home")
+
+    assert api(annotator).post(f"/api/v1/events/{event}/undo/").status_code == 403
+    assert api(manager).post(f"/api/v1/events/{event}/undo/").status_code == 200
+    assert (status(rule), status(twin), voltar_instances(come)) == ("accepted", "dropped", 7)
+
+
+def test_a_rejection_does_not_fall_on_a_rule_that_stands_by_itself(api, manager, annotator, come, back):
+    give(annotator, "reject", add_rule(come, "bwr_1 = back THEN regressar"))
+    merge(api(manager), come, "regressar", "voltar")
+    assert (status(back), back.sources.count()) == ("selected", 1)
+
+
+def test_a_rule_once_edited_into_the_merged_sense_comes_back(api, manager, come, back):
+    api(manager).post(f"/api/v1/rules/{back.pk}/edit/", {"sense": "regressar"})
+    merge(api(manager), come, "regressar", "voltar")
+    assert status(back) == "accepted"
+
+
+def test_refusals(api, manager, annotator, come):
+    assert merge(api(annotator), come, "regressar", "voltar").status_code == 403
+    assert merge(api(manager), come, "voltar", "voltar").status_code == 400
+    merge(api(manager), come, "regressar", "voltar")
+    assert merge(api(manager), come, "voltar", "regressar").status_code == 409
