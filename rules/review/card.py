@@ -42,6 +42,9 @@ def card_context(desk: Desk, rule: Rule) -> dict[str, Any]:
         "own": next((verdict for verdict in verdicts if verdict.user_id == desk.user.pk), None),
         "others": [verdict for verdict in verdicts if verdict.user_id != desk.user.pk],
         "disagree": len({verdict.accepts for verdict in verdicts}) > 1,
-        "sources": [(pk, from_json(tests), sense) for pk, tests, sense in rule.sources.values_list("pk", "conditions", "sense__label")],
+        "sources": [
+            (pk, from_json(tests), sense)
+            for pk, tests, sense in rule.sources.values_list("pk", "conditions", "sense__label")
+        ],
         "replaced": replacement_notice(rule) if rule.status == Status.SUPERSEDED else "",
     }

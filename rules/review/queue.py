@@ -16,7 +16,6 @@ from rules.models.rules import UNDER_REVIEW
 from wsdreview.accounts.models import User
 
 
-
 @dataclass
 class _Matches:
     rules: dict[int, MatchedRule] = field(default_factory=dict)

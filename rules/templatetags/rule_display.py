@@ -83,7 +83,9 @@ def _feature_options(names: tuple[str, ...]) -> str:
 @register.simple_tag
 def feature_options(language: str, selected: str) -> SafeString:
     names = dict.fromkeys([*usable_features(language), *({selected} & FEATURES.keys())])
-    return mark_safe(_feature_options(tuple(names)).replace(f'value="{selected}"', f'value="{selected}" selected', bool(selected)))
+    return mark_safe(
+        _feature_options(tuple(names)).replace(f'value="{selected}"', f'value="{selected}" selected', bool(selected))
+    )
 
 
 @register.simple_tag

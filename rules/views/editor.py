@@ -133,7 +133,9 @@ def merge(request: HttpRequest, name: str, word_id: int) -> HttpResponse:
         others = [rule_of(desk.word, pk) for pk in ids_in(request.POST.getlist("with"))[: editing.MAX_SOURCES]]
         if not others:
             raise InputError("Tick the rules to merge with this one.")
-        result = editing.merge_rules(rules=[rule, *others], user=desk.user, keep=rule if "keep" in request.POST else None)
+        result = editing.merge_rules(
+            rules=[rule, *others], user=desk.user, keep=rule if "keep" in request.POST else None
+        )
         return show_desk(request, desk, result.pk, toast=f"Merged into: {result}"[:200])
     candidates = groupby(suggestions.merges(desk.queue, rule), lambda candidate: candidate.relation)
     groups = [(relation, list(group)) for relation, group in candidates]

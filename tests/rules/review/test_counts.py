@@ -33,7 +33,9 @@ def test_every_count_agrees_with_a_naive_recount(api, annotator, corpus, instanc
     instances = [([], [], "x", "train"), *instances]
     rows = [(" ".join([*left, "*w", *right]), senses, split) for left, right, senses, split in instances]
     word = add_word(corpus, f"w{next(NUMBERS)}", rows)
-    groups = [(split, naive_group(conditions, left, right, senses)) for left, right, senses, split in instances if senses]
+    groups = [
+        (split, naive_group(conditions, left, right, senses)) for left, right, senses, split in instances if senses
+    ]
     train = {name: groups.count(("train", name)) for name in ("right", "wrong", "missed", "rest")}
 
     client = api(annotator)

@@ -66,7 +66,12 @@ def test_a_bad_edit_changes_nothing(api, annotator, back, body, message):
 
 
 def test_writing_a_rule_from_nothing(api, annotator, reader, come):
-    body = {"corpus": "verbs", "word": "come.v", "sense": "vir", "conditions": [{"feature": "col_1", "values": ["With"]}]}
+    body = {
+        "corpus": "verbs",
+        "word": "come.v",
+        "sense": "vir",
+        "conditions": [{"feature": "col_1", "values": ["With"]}],
+    }
     assert api(reader).post("/api/v1/rules/", body).status_code == 403
     made = api(annotator).post("/api/v1/rules/", body).json()
     assert (made["text"], made["status"], made["weight"]) == ("IF bwr_1 = with THEN vir", "accepted", None)

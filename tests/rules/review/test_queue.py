@@ -36,7 +36,10 @@ def test_cards_are_ordered_by_what_they_add(annotator, come, here):
     friday = add_rule(come, "bwr_2 in {friday, us, envelopes} THEN vir")
     assert [pk for pk, _, _ in cards(come, annotator)] == [here.pk, friday.pk, inside.pk]
     give(annotator, "useful", here)
-    assert [(card.rule.id, card.adds_right) for card in Queue(come, annotator).cards][1:] == [(inside.pk, 4), (friday.pk, 2)]
+    assert [(card.rule.id, card.adds_right) for card in Queue(come, annotator).cards][1:] == [
+        (inside.pk, 4),
+        (friday.pk, 2),
+    ]
 
 
 def test_verdicts_survive_added_sentences_and_counts_follow(annotator, corpus, come, back):

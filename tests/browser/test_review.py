@@ -1,0 +1,217 @@
+import re
+
+import pytest
+
+from rules.models import Rule, Verdict
+from tests.factories import add_rule, add_word
+
+expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright: see requirements-dev.txt").expect
+
+
+@pytest.fixture
+def rules(transactional_db, come):
+    texts = {
+        "here": "bwr_1 = here THEN vir",
+        "back": "bwr_1 = back THEN voltar",
+        "today": "bwr_1 = back AND bwr_2 = today THEN voltar",
+        "in": "bwr_1 = in THEN entrar",
+        "with": "bwr_1 = with THEN vir",
+    }
+    return {name: add_rule(come, text) for name, text in texts.items()}
+
+
+@pytest.fixture
+def screen(come, rules):
+    return f"/c/verbs/review/{come.pk}/"
+
+
+def shows(page, notation):
+    expect(page.locator("#card header code")).to_contain_text(f"IF {notation} THEN")
+
+
+def given(user):
+    return {verdict.rule.notation: verdict.label for verdict in user.verdicts.all()}
+
+
+def test_a_whole_review_by_keyboard(open_as, assert_accessible, annotator, screen):
+    page = open_as(annotator, screen)
+    press = page.keyboard.press
+    shows(page, "bwr_1 = here")
+    assert_accessible(page)
+    page.evaluate("window.sameDocument = true")
+    press("?")
+    expect(page.get_by_role("dialog", name="Keys")).to_be_visible()
+    press("Escape")
+
+    press("j")
+    shows(page, "bwr_1 = back")
+    expect(page.locator("#evidence .group.wrong mark")).to_have_text(["back"])
+    press("v")
+    shows(page, "bwr_1 = back AND bwr_2 = today")
+    press("v")
+    shows(page, "bwr_1 = back")
+    press("3")
+    expect(page.locator("#evidence .line")).to_have_count(6)
+    press("c")
+    page.keyboard.type("a phrasal verb")
+    press("Enter")
+    press("b")
+    shows(page, "bwr_1 = in")
+    press("r")
+    shows(page, "bwr_1 = with")
+    assert page.evaluate("window.sameDocument")
+
+    page.reload()
+    press("z")
+    shows(page, "bwr_1 = in")
+    # Typed faster than the cards load, each key still meets its own card. The skipped one comes last.
+    page.keyboard.type("xru")
+    expect(page.get_by_role("heading", name="You have reviewed every card")).to_be_visible()
+    expect(page.locator("#progress")).to_contain_text("4 of 4 reviewed")
+    assert given(annotator) == {
+        "bwr_1 = back": "useful and unexpected",
+        "bwr_1 = in": "unexpected",
+        "bwr_1 = with": "rejected",
+        "bwr_1 = here": "useful",
+    }
+    assert Verdict.objects.exclude(comment="").get().comment == "a phrasal verb"
+
+
+def test_a_failed_save_is_shown_and_survives_a_reload(open_as, annotator, screen):
+    page = open_as(annotator, screen)
+    page.route("**/verdict/**", lambda route: route.fulfill(status=429, content_type="text/plain", body="Too busy."))
+    page.keyboard.type("uu")
+    expect(page.locator("#toasts")).to_contain_text("is not saved. Too busy.")
+    shows(page, "bwr_1 = here")
+    page.unroute("**/verdict/**")
+    page.reload()
+    page.get_by_role("button", name="Retry").click()
+    shows(page, "bwr_1 = back")
+    assert given(annotator) == {"bwr_1 = here": "useful"}
+    page.reload()
+    expect(page.get_by_role("button", name="Retry")).to_have_count(0)
+
+
+def test_editing_previews_while_typing_and_offers_the_merge(open_as, assert_accessible, annotator, rules):
+    page = open_as(annotator, rules["today"].get_absolute_url(), color_scheme="dark")
+    page.keyboard.press("e")
+    page.get_by_label("Values").nth(1).fill("today, mon")
+    expect(page.locator("#completions option")).to_have_attribute("value", "today, monday")
+    page.get_by_label("Values").nth(1).fill("today, home")
+    expect(page.locator("#preview")).to_contain_text("Gained 1 sentence")
+    expect(page.locator("#notation")).to_have_value("IF bwr_1 = back AND bwr_2 in {home, today} THEN voltar")
+    assert_accessible(page)
+    page.locator("#notation").fill("IF bwr_1 back")
+    expect(page.locator("#preview")).to_contain_text("Expected =")
+    page.locator("#notation").fill(rules["today"].text.replace("today", "home"))
+    expect(page.locator("#preview")).to_contain_text("Lost 3 sentences")
+    page.get_by_role("button", name=re.compile("Drop the second word")).click()
+    expect(page.get_by_label("Values")).to_have_count(1)
+    page.get_by_role("button", name="Merge", exact=True).click()
+    shows(page, "bwr_1 = back")
+    assert Rule.objects.get(pk=rules["today"].pk).superseded_by == rules["back"]
+
+
+def test_writing_merging_and_unmerging(open_as, assert_accessible, annotator, screen):
+    page = open_as(annotator, screen)
+    page.keyboard.press("n")
+    page.get_by_label("Values").fill("nowhere")
+    page.get_by_label("Sense", exact=True).last.select_option("vir")
+    page.get_by_role("button", name="Add a condition").click()
+    page.get_by_label("Remove this condition").last.click()
+    page.get_by_label("Values").press("Enter")
+    shows(page, "bwr_1 = nowhere")
+    page.keyboard.press("m")
+    page.get_by_label("is here").check()
+    assert_accessible(page)
+    page.get_by_role("button", name="Merge", exact=True).click()
+    shows(page, "bwr_1 in {here, nowhere}")
+    page.get_by_text("Replaces 2 rules").click()
+    page.get_by_role("listitem").filter(has_text="is here").get_by_role("button", name="Unmerge").click()
+    shows(page, "bwr_1 = here")
+    page.keyboard.press("8")
+    expect(page.locator("#evidence")).to_contain_text("restored this rule")
+
+
+def test_two_annotators_at_once(open_as, assert_accessible, corpus, annotator, colleague, manager, rules, screen):
+    corpus.verdicts_needed = 2
+    corpus.save()
+    first, second = open_as(annotator, screen), open_as(colleague, screen)
+    first.keyboard.press("u")
+    shows(first, "bwr_1 = back")
+    second.reload()
+    expect(second.get_by_label("Other verdicts")).to_have_count(0)
+    second.keyboard.press("r")
+    shows(second, "bwr_1 = back")
+
+    for page, value in ((first, "home"), (second, "monday")):
+        page.keyboard.press("e")
+        page.locator("#notation").fill(f"IF bwr_1 = back AND bwr_2 != {value} THEN voltar")
+        expect(page.get_by_label("Values")).to_have_count(2)
+    first.get_by_role("button", name="Save", exact=True).click()
+    shows(first, "bwr_1 = back AND bwr_2 != home")
+    second.get_by_role("button", name="Save", exact=True).click()
+    expect(second.locator("#preview")).to_contain_text("annotator has replaced")
+    expect(second.locator("#notation")).to_have_value(re.compile("monday"))
+    second.get_by_role("button", name="Save my draft as a new rule").click()
+    shows(second, "bwr_1 = back AND bwr_2 != monday")
+    assert Rule.objects.get(pk=rules["back"].pk).superseded_by.notation.endswith("home")
+
+    page = open_as(manager, "/c/verbs/team/")
+    assert_accessible(page)
+    page.get_by_role("link", name="Decide").click()
+    expect(page.get_by_label("Other verdicts").get_by_role("listitem")).to_have_count(2)
+    page.keyboard.press("a")
+    expect(page.locator("#card")).to_contain_text("a manager has accepted the rule")
+
+
+def test_correcting_a_tag_from_the_concordance(open_as, annotator, rules):
+    page = open_as(annotator, rules["back"].get_absolute_url())
+    expect(page.locator(".figures")).to_contain_text("6 of 7")
+    page.locator("#evidence").get_by_role("button", name="regressar").click()
+    page.locator("#dialog").get_by_role("button", name="voltar").click()
+    expect(page.locator(".figures")).to_contain_text("7 of 7")
+
+
+def test_filters_stay_in_the_address_and_bulk_verdicts(open_as, assert_accessible, annotator, screen):
+    page = open_as(annotator, screen)
+    page.keyboard.press("f")
+    page.get_by_label("Sense").select_option("vir")
+    page.get_by_role("button", name="Apply").click()
+    expect(page.locator(".entry")).to_have_count(2)
+    page.keyboard.press("u")
+    shows(page, "bwr_1 = with")
+    assert "sense=vir" in page.url
+
+    page.get_by_role("link", name="Rules", exact=True).click()
+    page.get_by_label("Measure").select_option("error")
+    page.get_by_label("Comparison").select_option(">")
+    page.get_by_label("Limit").fill("0.1")
+    page.get_by_role("button", name="Apply").click()
+    expect(page.locator("tbody tr")).to_have_count(2)
+    assert_accessible(page)
+    page.get_by_label("Tick every rule").check()
+    page.get_by_role("button", name="Reject").click()
+    expect(page.locator("tbody .badge")).to_have_text(["rejected"] * 2)
+    page.get_by_role("button", name="Undo my last action").click()
+    expect(page.locator("tbody .badge")).to_have_text(["selected"] * 2)
+
+
+def test_merging_senses_and_undoing_it(open_as, assert_accessible, manager, come, rules):
+    page = open_as(manager, f"/c/verbs/words/{come.pk}/merge-senses/")
+    page.get_by_label("Merge", exact=True).select_option("regressar")
+    page.get_by_label("Into").select_option("voltar")
+    page.get_by_role("button", name="Merge senses").click()
+    expect(page.get_by_label("Into")).to_contain_text("voltar (8)")
+    assert_accessible(page)
+    page.get_by_role("button", name="Undo").click()
+    expect(page.get_by_label("Into")).to_contain_text("voltar (7)")
+
+
+def test_right_to_left_text_runs_outward_from_the_target(open_as, reader, corpus, transactional_db):
+    word = add_word(corpus, "בא", [("הוא *בא <b>הביתה", "come")])
+    page = open_as(reader, add_rule(word, "bwl_1 = הוא THEN come").get_absolute_url())
+    before, target, after = (part.bounding_box()["x"] for part in page.locator(".kwic > *").all())
+    assert before > target > after
+    expect(page.locator(".kwic")).to_contain_text("<b>")
+    expect(page.get_by_role("button", name="Useful")).to_have_count(0)
