@@ -30,6 +30,22 @@ class Run(models.Model):
     class Meta:
         ordering = ["-pk"]
 
+    @property
+    def status(self) -> str:
+        """The status of its job, which may have been deleted since."""
+        if self.finished:
+            return "done"
+        return self.job.status if self.job else "cancelled"
+
+    @property
+    def summary(self) -> str:
+        words, trees, rules = (
+            f"{self.totals[name]:,} {name[:-1] if self.totals[name] == 1 else name}"
+            for name in ("words", "trees", "rules")
+        )
+        source = f"{trees} for {words}" if self.totals["trees"] else words
+        return f"{rules} from {source}, with {self.totals['selected']:,} selected for review."
+
 
 class Study(models.Model):
     """One attempt of a run at one word."""
@@ -77,7 +93,7 @@ class Tree(models.Model):
     #: Branches that test something and that instances reach, and those that pass the paper's filter.
     branches = models.PositiveIntegerField()
     selected = models.PositiveIntegerField()
-    #: A packed `rules.engine.outline.Outline`.
+    #: A packed `Outline`. It is emptied once later runs have replaced all the study's origins.
     structure = models.BinaryField()
 
     class Meta:

@@ -9,7 +9,7 @@ from tests.rules.engine import c45_oracle
 
 
 def random_table(seed):
-    """Skewed values, some attributes that tell the class, noise and unknowns: enough for ties, collapses and raising."""
+    """Skewed values, two attributes that tell the class, noise and unknowns: for ties, collapses and raising."""
     random = np.random.default_rng(seed)
     size, value_counts = random.integers(1, 90), random.choice([1, 2, 2, 3, 4, 6, 25], random.integers(1, 7)).tolist()
     columns = np.array([(count * random.random(size) ** 2).astype(int) for count in value_counts])

@@ -1,0 +1,39 @@
+"""Finds a corpus and its words by the names that a user typed."""
+
+from collections.abc import Sequence
+
+from corpus.models import Corpus, Word
+from corpus.tokens import fold
+from wsdreview.errors import InputError
+
+
+def corpus_named(name: str) -> Corpus:
+    """For commands, which run with the site's own rights."""
+    if corpus := Corpus.objects.filter(name=name).first():
+        return corpus
+    names = ", ".join(Corpus.objects.values_list("name", flat=True)[:10])
+    raise InputError(f"There is no corpus “{name[:80]}”. " + (f"There are: {names}." if names else "Import one first."))
+
+
+def split_names(text: str) -> list[str]:
+    """The names in "come.v, get", whether commas, semicolons or new lines part them."""
+    names = text.translate(dict.fromkeys(map(ord, ";\n，、"), ",")).split(",")
+    return [name.strip() for name in names if name.strip()]
+
+
+def named_words(corpus: Corpus, names: Sequence[str]) -> list[Word]:
+    """The words with these names, or with these lemmas in any part of speech. With no names, every word."""
+    words = corpus.words.visible().order_by("name")
+    wanted = {fold(name.strip()): name for name in names}
+    if not wanted:
+        return list(words)
+    # Compared here, since SQLite folds the case of ASCII letters only.
+    ids, seen = [], set[str]()
+    for pk, name, lemma in words.values_list("pk", "name", "lemma"):
+        if spellings := wanted.keys() & (fold(name), fold(lemma)):
+            ids.append(pk)
+            seen |= spellings
+    if missing := wanted.keys() - seen:
+        name = wanted[min(missing)][:60]
+        raise InputError(f"{corpus.name} has no word “{name}”. Give lemmas or names with commas between: come,get.v")
+    return list(map(words.in_bulk(ids).__getitem__, ids))

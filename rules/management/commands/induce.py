@@ -1,0 +1,45 @@
+from typing import Any
+
+from django import forms
+from django.core.management.base import CommandParser
+from wsdreview.commands import Result, SiteCommand
+
+from corpus.naming import corpus_named, split_names
+from rules.learners import DEFAULT_LEARNER, learners
+from rules.learners.base import NumbersField
+from rules.services.runs import start_run
+
+
+class Command(SiteCommand):
+    help = "Induce rules from a corpus's training sentences and select those worth reviewing."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("corpus", metavar="CORPUS")
+        parser.add_argument("--learner", choices=list(learners()), default=DEFAULT_LEARNER)
+        parser.add_argument(
+            "--words", type=split_names, default=[], metavar="W", help="such as come.v,get (default: every word)"
+        )
+        for learner in learners().values():
+            group = parser.add_argument_group(f"options of --learner {learner.name}")
+            for name, field in learner.form.base_fields.items():
+                many = isinstance(field, NumbersField | forms.MultipleChoiceField)
+                default = ",".join(map(str, field.initial)) if many else field.initial
+                text = f"{field.label}. {field.help_text}" + ("" if default is None else f" (default: {default})")
+                group.add_argument(
+                    f"--{name.replace('_', '-')}",
+                    type=split_names if many else str,
+                    metavar="A,B" if many else "X",
+                    help=text.replace("%", "%%"),
+                )
+
+    def run(self, **options: Any) -> Result:
+        names = {name for learner in learners().values() for name in learner.defaults}
+        run = start_run(
+            corpus=corpus_named(options["corpus"]),
+            learner=options["learner"],
+            words=options["words"],
+            options={name: options[name] for name in names if options[name] is not None},
+        )
+        assert run.job
+        result = self.run_job(run.job)
+        return {name: value for name, value in result.items() if name != "url"}
