@@ -116,7 +116,7 @@ def test_writing_merging_and_unmerging(open_as, assert_accessible, annotator, sc
     page = open_as(annotator, screen)
     page.keyboard.press("n")
     page.get_by_label("Values").fill("nowhere")
-    page.get_by_label("Sense", exact=True).last.select_option("vir")
+    page.locator("#editor").get_by_label("Sense").select_option("vir")
     page.get_by_role("button", name="Add a condition").click()
     page.get_by_label("Remove this condition").last.click()
     page.get_by_label("Values").press("Enter")
@@ -169,7 +169,8 @@ def test_correcting_a_tag_from_the_concordance(open_as, annotator, rules):
     page = open_as(annotator, rules["back"].get_absolute_url())
     expect(page.locator(".figures")).to_contain_text("6 of 7")
     page.locator("#evidence").get_by_role("button", name="regressar").click()
-    page.locator("#dialog").get_by_role("button", name="voltar").click()
+    page.locator("#tag-senses").select_option(label="voltar")
+    page.get_by_role("button", name="Save tag").click()
     expect(page.locator(".figures")).to_contain_text("7 of 7")
 
 
