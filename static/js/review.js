@@ -43,17 +43,18 @@ document.addEventListener("keydown", (event) => {
   pressNext();
 }, { capture: true });
 
-const replacesCard = ({ target }) => target === desk || target === card();
+const replacesCard = ({ target, elt }) => target === desk || target === card() || elt.id === "editor";
 
 document.addEventListener("htmx:beforeRequest", (event) => {
   const { xhr } = event.detail;
   if (!replacesCard(event.detail)) return;
   if (loading.size) return event.preventDefault();
   loading.add(xhr);
+  const shown = card().firstElementChild;
   const queueTop = desk.querySelector(".queue").scrollTop;
   xhr.addEventListener("loadend", () => {
-    if (xhr.status === 200) settle(queueTop);
-    else typedAhead = [];
+    if (shown.isConnected) typedAhead = [];
+    else settle(queueTop);
     // htmx wires up the new card a moment after the swap.
     htmx.process(desk);
     loading.delete(xhr);
