@@ -69,6 +69,34 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='ParallelText',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=80, validators=[django.core.validators.RegexValidator('\\A\\w[\\w .-]*\\Z', 'Use letters, digits, spaces, full stops, hyphens and underscores.')])),
+                ('source_language', models.CharField(max_length=12)),
+                ('target_language', models.CharField(max_length=12)),
+                ('shared', models.BooleanField(default=False)),
+                ('size', models.PositiveIntegerField()),
+                ('digest', models.CharField(max_length=64)),
+                ('attempt', models.CharField(blank=True, max_length=50)),
+                ('done', models.BooleanField(default=False)),
+                ('created', models.DateTimeField(auto_now_add=True)),
+                ('owner', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+            options={
+                'ordering': ['name'],
+            },
+        ),
+        migrations.CreateModel(
+            name='PairBatch',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveIntegerField()),
+                ('pairs', models.JSONField()),
+                ('text', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='batches', to='corpus.paralleltext')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Sentence',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -165,6 +193,14 @@ class Migration(migrations.Migration):
             options={
                 'constraints': [models.UniqueConstraint(fields=('corpus', 'user'), name='one_role_a_member')],
             },
+        ),
+        migrations.AddConstraint(
+            model_name='paralleltext',
+            constraint=models.UniqueConstraint(condition=models.Q(('done', True)), fields=('name',), name='one_text_a_name'),
+        ),
+        migrations.AddConstraint(
+            model_name='pairbatch',
+            constraint=models.UniqueConstraint(fields=('text', 'number'), name='one_batch_a_number'),
         ),
         migrations.AddConstraint(
             model_name='word',
