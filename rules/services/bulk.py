@@ -1,4 +1,4 @@
-"""Writes tuples straight to a table. A run stores rows by the ten thousand, and model instances would triple its time."""
+"""Writes tuples straight to a table. Making a model instance for each would take most of a run's time."""
 
 from collections.abc import Sequence
 from itertools import chain
