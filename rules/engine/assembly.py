@@ -55,7 +55,7 @@ def held_out(table: Table) -> tuple[str, Rows]:
 
 
 def in_order(rules: Iterable[Ranked], table: Table, train: Rows) -> list[Entry]:
-    """Decisive rules as managers ranked them, then by lower bound on precision, then the longer first; then evidence."""
+    """Decisive rules by managers' rank, lower bound on precision and number of conditions; then the evidence."""
 
     def place(ranked: Ranked) -> tuple[object, ...]:
         rule, rank = ranked

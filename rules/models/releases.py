@@ -1,8 +1,16 @@
+from typing import Self
+
 from django.db import models
 from django.urls import reverse
 
 from corpus.models import Corpus
 from wsdreview.accounts.models import User
+
+
+class ReleaseQuerySet(models.QuerySet["Release"]):
+    def brief(self) -> Self:
+        """The large fields are read only if they are used."""
+        return self.defer("document", "summary").select_related("publisher")
 
 
 class Release(models.Model):
@@ -25,8 +33,10 @@ class Release(models.Model):
     summary = models.JSONField()
     #: The SHA-256 of `document`, which is its ETag.
     digest = models.CharField(max_length=64)
-    #: JSON, kept as text so that every download has the same bytes. It is large: defer it in lists.
+    #: JSON, kept as text so that every download has the same bytes.
     document = models.TextField()
+
+    objects = ReleaseQuerySet.as_manager()
 
     class Meta:
         ordering = ["-number"]

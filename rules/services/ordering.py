@@ -4,11 +4,32 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
+from corpus.columns import load_table
 from corpus.models import Word
-from rules.models import Kind, Rule
+from rules.engine.assembly import in_order
+from rules.engine.conditions import features_of
+from rules.models import Kind, Rule, Status
 from rules.services.history import lock_words
-from rules.services.rulesets import APPLIED
+from rules.services.rulesets import applied_rules, ranked
 from wsdreview.errors import ConflictError, InputError
+
+
+def decisive_order(word: Word) -> list[int]:
+    """The ids of the word's accepted decisive rules, in the order that they are tried."""
+    rules = applied_rules(word.rules.filter(kind=Kind.DECISIVE), "accepted")
+    table = load_table(word, features_of(*(rule.tests for rule in rules)))
+    return [entry.id for entry in in_order(map(ranked, rules), table, table.tagged("train")) if entry.id]
+
+
+@transaction.atomic
+def move_rule(*, rule: Rule, place: int) -> None:
+    """Put the rule at a place, counting from 1. The rules above it keep their places from then on."""
+    lock_words([rule.word_id])
+    order = [pk for pk in decisive_order(rule.word) if pk != rule.pk]
+    order.insert(max(place - 1, 0), rule.pk)
+    fixed = {rule.pk, *rule.word.rules.filter(rank__isnull=False).values_list("pk", flat=True)}
+    last = max(number for number, pk in enumerate(order) if pk in fixed)
+    set_order(word=rule.word, rule_ids=order[: last + 1])
 
 
 @transaction.atomic
@@ -17,9 +38,9 @@ def set_order(*, word: Word, rule_ids: Sequence[int]) -> None:
     if len(set(rule_ids)) < len(rule_ids):
         raise InputError("The order names a rule twice.")
     lock_words([word.pk])
-    rules = word.rules.visible().filter(kind=Kind.DECISIVE, status__in=APPLIED["selected"]).only("word").in_bulk()
+    rules = word.rules.visible().filter(kind=Kind.DECISIVE, status=Status.ACCEPTED).only("word").in_bulk()
     if strangers := [pk for pk in rule_ids if pk not in rules]:
-        raise ConflictError(f"Rule {strangers[0]} is not an accepted or selected decisive rule of {word}.")
+        raise ConflictError(f"Rule {strangers[0]} is not an accepted decisive rule of {word}.")
     word.rules.filter(rank__isnull=False).update(rank=None)
     for rank, pk in enumerate(rule_ids, 1):
         rules[pk].rank = rank

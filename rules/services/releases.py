@@ -2,12 +2,14 @@
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.db import transaction
 from django.db.models import Max
+from django.http import Http404
 from django.utils import timezone
 
 from corpus.models import Corpus
@@ -18,7 +20,13 @@ from rules.services.rulesets import APPLIED, Built, build_words, to_document
 from wsdreview.accounts.models import User
 from wsdreview.errors import InputError
 
+if TYPE_CHECKING:
+    from rules.engine.disambiguation import Answer
+
 MAX_NOTE = 500
+#: What one request may have disambiguated. The tagger takes a few seconds over this much.
+MAX_TEXTS = 1_000
+MAX_CHARACTERS = 100_000
 
 
 def publish(*, corpus: Corpus, user: User | None, status: str = "accepted", note: str = "") -> Release:
@@ -69,9 +77,30 @@ def _summarised(words: Iterable[Built], summary: list[dict[str, Any]]) -> Iterat
 
 
 def find_release(corpus: Corpus, number: int | str) -> Release | None:
-    """A release by its number or as "latest". Its document is read only when it is used."""
-    releases = corpus.releases.defer("document", "summary").select_related("publisher")
-    return (releases if number == "latest" else releases.filter(number=number)).first()
+    """A release by its number or as "latest"."""
+    if number == "latest":
+        return corpus.releases.brief().first()
+    return corpus.releases.brief().filter(number=number).first() if re.fullmatch("[0-9]{1,9}", str(number)) else None
+
+
+def get_release(corpus: Corpus, number: int | str) -> Release:
+    if release := find_release(corpus, number):
+        return release
+    raise Http404(f"{corpus} has no release yet." if number == "latest" else f"{corpus} has no such release.")
+
+
+def apply_release(release: Release, texts: str | Sequence[str]) -> tuple[list["Answer"], list[str]]:
+    """The answers for one request's texts, or the lines of one text, and notices about how they were read."""
+    from rules.engine.disambiguation import Disambiguator
+
+    lines = re.split(r"\r\n?|\n", texts.removesuffix("\n")) if isinstance(texts, str) else texts
+    if len(lines) > MAX_TEXTS or sum(map(len, lines)) > MAX_CHARACTERS:
+        raise InputError(
+            f"Send at most {MAX_TEXTS:,} lines and {MAX_CHARACTERS:,} characters at a time. "
+            "For more, download the release and use the disambiguate command."
+        )
+    disambiguator = Disambiguator(rule_set_of(release))
+    return list(disambiguator.disambiguate(lines)), disambiguator.notices
 
 
 def rule_set_of(release: Release) -> RuleSet:

@@ -16,8 +16,8 @@ from rules.engine.conditions import features_of
 from rules.engine.ruleset import Entry, RuleSet, WordRules
 from rules.models import Kind, Rule, Status
 from rules.models.runs import Origin
-from rules.serializing import rule_dicts
 from rules.services.catalogue import count_fields
+from rules.shapes import rules_json
 
 #: The rules that decide, for each `--status`. "all" lists the others too, but applies no more.
 APPLIED = {
@@ -25,6 +25,8 @@ APPLIED = {
     "selected": [Status.ACCEPTED, Status.SELECTED],
     "all": [Status.ACCEPTED, Status.SELECTED],
 }
+#: Databases limit how many ids a query may name.
+_BATCH = 5_000
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,7 @@ def to_document(corpus: Corpus, status: str, words: Iterable[Built]) -> dict[str
             rule.word = built.word
         rules += built.rules
     entries = (entry for word in rule_sets for entry in word.rules)
-    items = [item | {"weight": entry.weight} for item, entry in zip(rule_dicts(rules), entries, strict=True)]
+    items = [item | {"weight": entry.weight} for item, entry in zip(_described(rules), entries, strict=True)]
     about = {"corpus": corpus.name, "target_language": corpus.target_language, "release": None, "status": status}
     return describe_words(to_rule_set(corpus, rule_sets), about) | {"rules": items}
 
@@ -114,5 +116,9 @@ def current_document(corpus: Corpus, status: str = "accepted", words: Collection
         listed = {word["name"] for word in document["words"]}
         others = corpus.rules.visible().exclude(status__in=APPLIED[status]).order_by("word_id", "pk")
         others = (others if words is None else others.filter(word__in=words)).prefetch_related("word", "sense")
-        document["rules"] += rule_dicts([rule for rule in others if rule.word.name in listed])
+        document["rules"] += _described([rule for rule in others if rule.word.name in listed])
     return document
+
+
+def _described(rules: list[Rule]) -> list[dict[str, Any]]:
+    return [item for start in range(0, len(rules), _BATCH) for item in rules_json(rules[start : start + _BATCH])]

@@ -1,0 +1,213 @@
+"""Applies a rule set to text. It needs no database and no Django."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from corpus.features import FEATURES, wordnet
+from corpus.formats.limits import CONTEXT_CHARACTERS, SENTENCE_CHARACTERS
+from corpus.tagging import Tagger, configured_model, get_tagger
+from corpus.tagging.languages import UNSPACED
+from corpus.tagging.locate import occurs_at, positions
+from corpus.tagging.tagger import token_spans
+from corpus.tagging.text import WORD, Span, sentence_spans
+from corpus.tokens import Tokens, fold
+from rules.engine.conditions import to_json
+from rules.engine.ruleset import Choice, Entry, RuleSet, WordRules
+from wsdreview.errors import InputError
+
+MAX_TEXT_CHARACTERS = CONTEXT_CHARACTERS
+#: Texts are tagged and answered this many at a time, so memory does not grow with the input.
+_BATCH = 200
+#: Sentences on each side that make the wider context.
+_NEIGHBOURS = 2
+_MARKED = re.compile(r"<head>\s*+([^<>\s]++(?:\s++[^<>\s]++)*+)\s*+</head>", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Answer:
+    """The sense of one occurrence of a word."""
+
+    #: Which text, counting from 1.
+    line: int
+    word: str
+    sense: str
+    #: The decisive rule, or all the evidence that was weighed, the winning sense's first. Empty for a fallback.
+    rules: list[Entry]
+    tokens: Tokens = field(repr=False)
+    position: int = field(repr=False)
+    #: Where the sentence starts in its text.
+    offset: int = field(default=0, repr=False)
+
+    @property
+    def fallback(self) -> bool:
+        return not self.rules
+
+    @property
+    def form(self) -> str:
+        return self.tokens.forms[self.position]
+
+    @property
+    def span(self) -> Span:
+        start, end = token_spans(self.tokens)[self.position]
+        return self.offset + start, self.offset + end
+
+    def to_json(self) -> dict[str, Any]:
+        rules = [
+            {"id": r.id, "text": r.text, "sense": r.sense, "weight": r.weight, "conditions": to_json(r.conditions)}
+            for r in self.rules
+        ]
+        start, end = self.span
+        place = {"line": self.line, "start": start, "end": end, "form": self.form}
+        return place | {"word": self.word, "sense": self.sense, "rules": rules, "fallback": self.fallback}
+
+
+class _Sentence(NamedTuple):
+    line: int
+    offset: int
+    tokens: Tokens
+    #: The tokens that the writer marked, or None if the text has no marks.
+    marked: list[int] | None = None
+
+
+class Disambiguator:
+    """`model` is a spaCy model's name or path, in place of the language's configured one."""
+
+    def __init__(self, rule_set: RuleSet, model: str | None = None) -> None:
+        self.rule_set = rule_set
+        self._needs = {FEATURES[name].needs for word in rule_set.words.values() for name in word.features}
+        if "wordnet" in self._needs and rule_set.wordnet not in (None, found := wordnet.load().version):
+            raise InputError(f"These rules test classes of WordNet {rule_set.wordnet}, but {found} is installed.")
+        # A corpus with no tagset was read without a model, and its lemmas are the dictionary's.
+        self._model = "" if model is None and not rule_set.tagset and self._needs <= {"tokens"} else model
+        self._by_lemma: dict[str, list[WordRules]] = defaultdict(list)
+        for word in rule_set.words.values():
+            self._by_lemma[fold(word.lemma)].append(word)
+        self._phrases = [lemma for lemma in self._by_lemma if len(WORD.findall(lemma)) > 1]
+        self._wider = any("context" in word.features for word in rule_set.words.values())
+
+    @classmethod
+    def load(cls, path: str | Path, model: str | None = None) -> Self:
+        """From a release's JSON file."""
+        from rules.engine.document import load
+
+        return cls(load(path), model)
+
+    @property
+    def tagger(self) -> Tagger:
+        """Raises if it cannot give what the rules test, since they would then never match."""
+        language, tagset = self.rule_set.language, self.rule_set.tagset
+        tagger = get_tagger(language, tagset, self._model)
+        if self._model and not tagger.model:
+            raise InputError(f"There is no spaCy model “{self._model}”.")
+        needs = self._needs | {"tags", "parse"} if "wordnet" in self._needs else self._needs
+        if missing := sorted(needs & {"tags", "parse"} - tagger.layers):
+            what = " and ".join({"tags": "tags", "parse": "dependencies"}[layer] for layer in missing)
+            if tagger.model:
+                raise InputError(f"These rules test {what} that {tagger.model} cannot give. They need tagged text.")
+            raise InputError(f"These rules test {what}, which needs a spaCy model. {self._remedy()}")
+        return tagger
+
+    def _remedy(self) -> str:
+        model = configured_model(self.rule_set.language)
+        return f"Run “python -m spacy download {model}”, or name another model in WSDREVIEW_MODELS."
+
+    @property
+    def notices(self) -> list[str]:
+        """Ways in which raw text is read differently from the corpus that the rules come from."""
+        if self._model != "" and not self.tagger.model:
+            return [
+                f"Without a spaCy model, lemmas come from a dictionary and parts of speech are not checked. {self._remedy()}"
+            ]
+        if self.rule_set.tagset == "pku" and "tags" in self._needs:
+            return ["The rules test PKU tags. New text gets the PKU tags nearest to the model's own."]
+        return []
+
+    def disambiguate(self, texts: str | Iterable[str]) -> Iterator[Answer]:
+        """An answer for each occurrence of the rule set's words in raw texts, in order.
+
+        A text may have several sentences. If it marks words as <head>came</head>, only those are answered.
+        """
+        tagger, numbered = self.tagger, enumerate([texts] if isinstance(texts, str) else texts, 1)
+        while batch := list(islice(numbered, _BATCH)):
+            split = [sentence for line, text in batch for sentence in self._sentences(tagger, line, text)]
+            tagged = tagger.complete(sentence.tokens for sentence in split)
+            yield from self._answer([one._replace(tokens=tokens) for one, tokens in zip(split, tagged, strict=True)])
+
+    def disambiguate_tagged(self, sentences: Iterable[Tokens]) -> Iterator[Answer]:
+        """The same for sentences that have their lemmas, and the tags and parse that the rules test."""
+        numbered = enumerate(sentences, 1)
+        while batch := [_Sentence(line, 0, tokens) for line, tokens in islice(numbered, 50 * _BATCH)]:
+            yield from self._answer(batch)
+
+    def _sentences(self, tagger: Tagger, line: int, text: str) -> Iterator[_Sentence]:
+        if len(text) > MAX_TEXT_CHARACTERS:
+            raise InputError(f"Line {line} has more than {MAX_TEXT_CHARACTERS:,} characters. Split it.")
+        text, marks = _without_marks(unicodedata.normalize("NFC", text))
+        spans = sentence_spans(text)
+        for number, (start, end) in enumerate(spans):
+            if end - start > SENTENCE_CHARACTERS:
+                raise InputError(f"Line {line} has a sentence of more than {SENTENCE_CHARACTERS:,} characters.")
+            own = [(first - start, min(last, end) - start) for first, last in marks if start <= first < end]
+            if marks and not own:
+                continue
+            tokens = tagger.split(text[start:end], own)
+            if not own and self.rule_set.language in UNSPACED:
+                tokens.forms = self._rejoined(tokens.forms)
+            if self._wider:
+                first, last = spans[max(number - _NEIGHBOURS, 0)], spans[min(number + _NEIGHBOURS, len(spans) - 1)]
+                tokens.context = tagger.context(f"{text[first[0] : start]} {text[end : last[1]]}")
+            starts = [first for first, _ in token_spans(tokens)] if own else []
+            yield _Sentence(line, start, tokens, [starts.index(first) for first, _ in own] if own else None)
+
+    def _rejoined(self, forms: list[str]) -> list[str]:
+        """A segmenter may cut a word that the corpus has whole, such as 动摇 into 动 and 摇."""
+        joined, at = [], 0
+        while at < len(forms):
+            size = next((size for size in (4, 3, 2) if "".join(forms[at : at + size]) in self._by_lemma), 1)
+            joined.append("".join(forms[at : at + size]))
+            at += size
+        return joined
+
+    def _targets(self, sentence: _Sentence) -> Iterator[tuple[int, WordRules]]:
+        tokens, known = sentence.tokens, self._by_lemma
+        lemmas = tokens.lemma_values
+        if sentence.marked is not None:
+            for at in sentence.marked:
+                # The writer knows better than the tagger that this is the word.
+                words = known.get(lemmas[at]) or known.get(tokens.form_values[at], [])
+                fitting = [word for word in words if occurs_at(tokens, at, lemmas[at], word.pos)]
+                yield from ((at, word) for word in fitting or words[:1])
+            return
+        for at in [at for at, lemma in enumerate(lemmas) if lemma in known]:
+            yield from ((at, word) for word in known[lemmas[at]] if occurs_at(tokens, at, lemmas[at], word.pos))
+        for phrase in self._phrases:
+            runs = [run for run in positions(tokens.form_values, lemmas, phrase) if len(run) > 1]
+            yield from ((run[0], word) for run in runs for word in known[phrase])
+
+    def _answer(self, sentences: Sequence[_Sentence]) -> list[Answer]:
+        answers, by_word = [], defaultdict(list)
+        for sentence in sentences:
+            for at, word in self._targets(sentence):
+                answers.append(Answer(sentence.line, word.name, "", [], sentence.tokens, at, sentence.offset))
+                by_word[word.name].append(answers[-1])
+        for name, group in by_word.items():
+            choices: list[Choice] = self.rule_set.words[name].apply([(one.tokens, one.position) for one in group])
+            for answer, choice in zip(group, choices, strict=True):
+                answer.sense, answer.rules = choice
+        return sorted(answers, key=lambda one: (one.line, one.offset, one.position)) if self._phrases else answers
+
+
+def _without_marks(text: str) -> tuple[str, list[Span]]:
+    """The text without its <head> marks, and where the marked words are in what is left."""
+    plain, marks = "", []
+    for number, part in enumerate(_MARKED.split(text)):
+        if number % 2:
+            marks.append((len(plain), len(plain) + len(part)))
+        plain += part
+    return plain, marks

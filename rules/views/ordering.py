@@ -1,0 +1,72 @@
+"""The managers' page that orders a word's decisive rules and switches a rule's kind."""
+
+from typing import Any
+
+from django import forms
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import path
+from django.views.decorators.http import require_http_methods
+
+from corpus.access import get_word
+from corpus.models import Role, Word
+from rules.engine.assembly import Score, held_out
+from rules.engine.counts import Counts
+from rules.models import Kind
+from rules.services.ordering import move_rule, set_kind, set_order
+from rules.services.rulesets import applied_rules, build_word
+from wsdreview.errors import InputError
+
+
+class ChangeForm(forms.Form):
+    """A rule with its new place or kind. With no rule, the default order comes back."""
+
+    rule = forms.IntegerField(required=False)
+    place = forms.IntegerField(required=False, min_value=1, max_value=10**6)
+    kind = forms.ChoiceField(choices=Kind.choices, required=False)
+
+
+def _change(word: Word, form: ChangeForm) -> None:
+    if not form.is_valid():
+        raise InputError("Give a rule its place, as a number from 1, or its kind.")
+    given = form.cleaned_data
+    if given["rule"] is None:
+        set_order(word=word, rule_ids=[])
+        return
+    rule = get_object_or_404(word.rules.visible(), pk=given["rule"])
+    if given["kind"]:
+        set_kind(rule=rule, kind=given["kind"])
+    elif given["place"]:
+        move_rule(rule=rule, place=given["place"])
+
+
+def _standing(word: Word) -> dict[str, Any]:
+    built = build_word(word, applied_rules(word.rules.all(), "accepted"))
+    if not built or not built.rules:
+        return {}
+    table, (split, rows) = built.table, held_out(built.table)
+    decisions = built.rule_set.decide(table.columns, rows)
+    listed = [
+        {"rule": rule, "weight": entry.weight, "used": Counts.of(used, table.senses.having(entry.sense), rows)}
+        for rule, entry, used in zip(built.rules, built.rule_set.rules, decisions.used, strict=True)
+    ]
+    return {
+        "split": split,
+        "score": Score.of(decisions, table, rows),
+        "most_frequent": built.rule_set.most_frequent,
+        "decisive": [row for row in listed if row["weight"] is None],
+        "evidence": [row for row in listed if row["weight"] is not None],
+        "ranked": any(rule.rank for rule in built.rules),
+    }
+
+
+@require_http_methods(["GET", "POST"])
+def order(request: HttpRequest, name: str, word_id: int) -> HttpResponse:
+    word = get_word(request, name, word_id, Role.MANAGER)
+    if request.method == "POST":
+        _change(word, ChangeForm(request.POST))
+        return redirect(request.path)
+    return render(request, "releases/order.html", {"corpus": word.corpus, "word": word, **_standing(word)})
+
+
+urlpatterns = [path("c/<str:name>/words/<int:word_id>/order/", order, name="rule-order")]

@@ -1,0 +1,157 @@
+"""Pages to publish a release, read it and try it on new text."""
+
+from collections import Counter
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import path, reverse
+from django.views.decorators.http import require_GET, require_http_methods, require_POST
+
+from corpus.access import get_corpus, user_of
+from corpus.features import FEATURES
+from corpus.models import Corpus, Role
+from rules.engine.assembly import Score
+from rules.engine.ruleset import WordRules
+from rules.models import Status
+from rules.models.releases import Release
+from rules.services import releases
+from rules.services.rulesets import APPLIED
+from wsdreview.errors import InputError
+
+RELEASES_A_PAGE = 25
+WORDS_A_PAGE = 60
+RULES_A_PAGE = 100
+#: The page shows this many answers; the API and the command give them all.
+ANSWERS_SHOWN = 200
+
+
+class PublishForm(forms.Form):
+    status = forms.ChoiceField(choices=Release.Scope.choices, required=False)
+    note = forms.CharField(max_length=releases.MAX_NOTE, required=False)
+
+
+def _contents(corpus: Corpus) -> dict[str, Any]:
+    """How many rules, of how many words, each kind of release would have now."""
+    rules = corpus.rules.visible().filter(status__in=[*APPLIED["selected"], Status.DISPUTED])
+    counts = list(rules.values_list("status", "word").annotate(rules=Count("pk")).order_by())
+    contents: dict[str, Any] = {"disputed": sum(size for status, _, size in counts if status == Status.DISPUTED)}
+    for scope in Release.Scope.values:
+        included = [(word, size) for status, word, size in counts if status in APPLIED[scope]]
+        contents[scope] = {"rules": sum(size for _, size in included), "words": len({word for word, _ in included})}
+    return contents
+
+
+@require_GET
+def index(request: HttpRequest, name: str) -> HttpResponse:
+    corpus = get_corpus(request, name)
+    page = Paginator(corpus.releases.brief(), RELEASES_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "releases/index.html", {"corpus": corpus, "page": page, "contents": _contents(corpus)})
+
+
+@require_POST
+def publish(request: HttpRequest, name: str) -> HttpResponse:
+    corpus, form = get_corpus(request, name, Role.MANAGER), PublishForm(request.POST)
+    if not form.is_valid():
+        raise InputError(f"Choose which rules to publish, with a note of at most {releases.MAX_NOTE} characters.")
+    status, note = form.cleaned_data["status"] or "accepted", form.cleaned_data["note"]
+    release = releases.publish(corpus=corpus, user=user_of(request), status=status, note=note)
+    messages.success(request, f"{release} is published.")
+    return redirect(release)
+
+
+def _scored(row: dict[str, Any]) -> dict[str, Any]:
+    score = Score(*(row[name] for name in Score._fields))
+    return row | {"score": score, "baseline": row["baseline"] / score.instances if score.instances else None}
+
+
+def _overall(summary: list[dict[str, Any]]) -> dict[str, Any]:
+    """Held-out and training figures are never pooled."""
+    split = "dev" if any(row["split"] == "dev" for row in summary) else "train"
+    totals: Counter[str] = Counter()
+    for row in summary:
+        if row["split"] == split:
+            totals.update({name: row[name] for name in (*Score._fields, "baseline")})
+    return _scored({"split": split, **totals})
+
+
+@require_GET
+def show(request: HttpRequest, name: str, number: int) -> HttpResponse:
+    corpus = get_corpus(request, name)
+    release = releases.get_release(corpus, number)
+    rows = sorted(release.summary, key=lambda row: not row["decisive"] + row["evidence"])
+    page = Paginator(rows, WORDS_A_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "corpus": corpus,
+        "release": release,
+        "page": page,
+        "words": [_scored(row) for row in page],
+        "overall": _overall(rows),
+        "address": request.build_absolute_uri(reverse("api:release", args=[name, number])),
+    }
+    return render(request, "releases/release.html", context)
+
+
+@require_GET
+def show_word(request: HttpRequest, name: str, number: int) -> HttpResponse:
+    corpus = get_corpus(request, name)
+    release = releases.get_release(corpus, number)
+    word = releases.rule_set_of(release).words.get(request.GET.get("word", ""))
+    if not word:
+        raise InputError(f"{release} has no such word.")
+    page = Paginator(word.rules, RULES_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "releases/word.html", {"corpus": corpus, "release": release, "word": word, "page": page})
+
+
+def _explained(answer: Any, word: WordRules) -> dict[str, Any]:
+    """An answer with its sentence in pieces, the tested words marked, and each sense's total where evidence decided."""
+    tested = [test for rule in answer.rules if rule.sense == answer.sense for test in rule.conditions]
+    marked = {
+        at
+        for test in tested
+        if test.op == "in"
+        for at in FEATURES[test.feature].locate(answer.tokens, answer.position, test.values)
+    }
+    totals = {sense.label: sense.prior for sense in word.senses}
+    for rule in answer.rules:
+        totals[rule.sense] += rule.weight or 0
+    weighed = answer.rules and answer.rules[0].weight is not None
+    return {
+        "answer": answer,
+        "gloss": next(sense.gloss for sense in word.senses if sense.label == answer.sense),
+        "pieces": [
+            (form, " " * spaced, "target" if at == answer.position else "tested" * (at in marked))
+            for at, (form, spaced) in enumerate(zip(answer.tokens.forms, answer.tokens.spaces(), strict=True))
+        ],
+        "totals": sorted(totals.items(), key=lambda item: -item[1])[:3] if weighed else [],
+    }
+
+
+@require_http_methods(["GET", "POST"])
+def try_it(request: HttpRequest, name: str, number: int) -> HttpResponse:
+    corpus = get_corpus(request, name)
+    release = releases.get_release(corpus, number)
+    words, text = releases.rule_set_of(release).words, request.POST.get("text", "")
+    context = {"corpus": corpus, "release": release, "text": text, "words": list(words)}
+    if text.strip():
+        try:
+            answers, notices = releases.apply_release(release, text)
+        except InputError as error:
+            context["error"] = error.message
+        else:
+            shown = [_explained(answer, words[answer.word]) for answer in answers[:ANSWERS_SHOWN]]
+            context |= {"asked": True, "results": shown, "more": len(answers) - len(shown), "notices": notices}
+    return render(request, "releases/try.html", context)
+
+
+urlpatterns = [
+    path("c/<str:name>/releases/", index, name="releases"),
+    path("c/<str:name>/releases/publish/", publish, name="publish"),
+    path("c/<str:name>/releases/<int:number>/", show, name="release"),
+    path("c/<str:name>/releases/<int:number>/rules/", show_word, name="release-word"),
+    path("c/<str:name>/releases/<int:number>/try/", try_it, name="try-release"),
+]
