@@ -1,0 +1,81 @@
+"""The difference between two releases."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+
+from django.http import QueryDict
+
+from corpus.models import Corpus
+from rules.engine.differences import CHANGES, Difference, Listing, differences
+from rules.models.releases import Release
+from rules.reports.base import Items, Report
+from rules.reports.charts import Bar, BarChart
+from rules.reports.study import WORD
+from rules.reports.tables import Heading, Row
+from wsdreview.errors import InputError
+
+MOST_BARS = 15
+
+
+class Changes(Report):
+    key = "releases"
+    title = "Changes between releases"
+    description = "The rules that one release adds, removes, moves or weighs differently from another."
+    empty = ("There is no difference to show. It takes two releases whose rules differ.", "Go to releases", "releases")
+    choices = ("old", "new", "word")
+    page_size = 50
+    headings = [
+        WORD,
+        Heading("change", "Change", "text"),
+        Heading("rule", "Rule", "code"),
+        Heading("before", "Before", "text"),
+        Heading("after", "After", "text"),
+    ]
+
+    def __init__(self, corpus: Corpus, query: QueryDict) -> None:
+        super().__init__(corpus, query)
+        self._releases = {number: key for number, *key in corpus.releases.values_list("number", "pk", "digest")}
+        old, new = self.chosen["old"], self.chosen["new"]
+        if missing := {old, new} - {None, *self._releases}:
+            raise InputError(f"{corpus.name} has no release {min(missing)}.")
+        new = new or max(self._releases, default=None)
+        old = old or max((number for number in self._releases if number < new), default=None)
+        self.chosen.update(old=old, new=new)
+        self.note = f"From release {old} to release {new}." if old else ""
+
+    @cached_property
+    def _differences(self) -> Sequence[Difference]:
+        if not self.chosen["old"]:
+            return []
+        found = _between(*self._releases[self.chosen["old"]], *self._releases[self.chosen["new"]])
+        if not self.chosen["word"]:
+            return found
+        names = {self.chosen["word"], *self.words.values_list("name", flat=True)}
+        return [difference for difference in found if difference.word in names]
+
+    def items(self) -> Items:
+        return self._differences
+
+    def rows(self, items: Sequence[Difference]) -> list[Row]:
+        return list(items)
+
+    def chart(self, items: Sequence[Difference], rows: list[Row]) -> BarChart:
+        counts = Counter(difference[:2] for difference in self._differences)
+        words = Counter(difference.word for difference in self._differences).most_common(MOST_BARS)
+        bars = [Bar(word, [counts[word, change] for change in CHANGES]) for word, _ in words]
+        return BarChart(f"{len(self._differences):,} changed rules", bars, [change.capitalize() for change in CHANGES])
+
+
+@lru_cache(8)
+def _between(old_id: int, old_digest: str, new_id: int, new_digest: str) -> tuple[Difference, ...]:
+    """Releases never change, so their large documents are read once."""
+    return tuple(differences(_listing(old_id, old_digest), _listing(new_id, new_digest)))
+
+
+def _listing(release_id: int, digest: str) -> Listing:
+    listing: dict[str, dict[str, float | None]] = defaultdict(dict)
+    for rule in json.loads(Release.objects.get(pk=release_id, digest=digest).document)["rules"]:
+        listing[rule["word"]][rule["text"]] = rule["weight"]
+    return listing
