@@ -6,7 +6,7 @@ from typing import Any
 
 from django import forms
 
-from corpus.models import Corpus
+from corpus.models import Corpus, Word
 from corpus.table import Table
 from rules.engine.findings import Findings
 from wsdreview.errors import InputError
@@ -23,7 +23,7 @@ class Learner:
     form: type[forms.Form]
     #: The features that its table must have.
     features: Callable[[Options, Corpus], Iterable[str]]
-    learn: Callable[[Table, Options], Findings]
+    learn: Callable[[Table, Options, Word], Findings]
     #: A word is left out unless two of its senses have this many training instances.
     min_sense_count: Callable[[Options], int] = lambda options: 1
     #: Whether all its rules go to review, as evidence rules, rather than those that pass a selection test.

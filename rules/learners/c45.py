@@ -3,6 +3,7 @@
 from django import forms
 
 from corpus.features import SETTINGS
+from corpus.models import Word
 from corpus.table import Table
 from rules.engine.findings import Findings
 from rules.engine.plan import Plan
@@ -71,7 +72,7 @@ class StudyForm(forms.Form):
         return [name for name in SETTINGS if name in self.cleaned_data["settings"]]
 
 
-def _learn(table: Table, options: Options) -> Findings:
+def _learn(table: Table, options: Options, word: Word) -> Findings:
     from rules.engine.study import study
 
     return study(table, Plan.of(options))

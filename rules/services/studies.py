@@ -47,7 +47,7 @@ def study_word(*, run: Run, word: Word, attempt: int, batch: Callable[[], Abstra
     learner = get_learner(run.learner)
     recount(word)
     table = load_table(word, learner.features(run.options, run.corpus), store=word.size >= STORED_COLUMNS_FROM)
-    findings = learner.learn(table, run.options)
+    findings = learner.learn(table, run.options, word)
     drafts = list(_drafts(word, table, findings))
     study = Study(run=run, word=word, attempt=attempt, revision=word.revision, **findings.sample._asdict())
     study.tree_count, study.branches = len(findings.trees), sum(tree.branches for tree in findings.trees)
