@@ -1,0 +1,79 @@
+"""Fixtures for jobs and language models, and the rule that CI skips nothing."""
+
+import os
+import threading
+from importlib.util import find_spec
+from pathlib import Path
+
+import pytest
+from django.conf import settings
+from django.db import connection
+
+from wsdreview.jobs.liveness import report_alive
+from wsdreview.jobs.models import Job
+from wsdreview.jobs.runner import perform
+
+
+def _refuse_skip(report):
+    if os.environ.get("WSDREVIEW_TEST_NO_SKIPS") and report.skipped and not hasattr(report, "wasxfail"):
+        report.outcome = "failed"
+        report.longrepr = f"Nothing may be skipped here. {report.longrepr[-1]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _refuse_skip((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _refuse_skip((yield))
+
+
+def _run_ready_jobs():
+    while job := Job.objects.ready().for_workers().order_by("pk").first():
+        perform(job.pk)
+
+
+@pytest.fixture
+def run_jobs(db):
+    """`run_jobs()` does every queued job here and now, as a worker would."""
+    return _run_ready_jobs
+
+
+@pytest.fixture
+def worker(transactional_db):
+    """Does jobs in a background thread as they are submitted."""
+    ended = threading.Event()
+
+    def work():
+        while not ended.wait(0.05):
+            report_alive("test", 1)
+            _run_ready_jobs()
+        connection.close()
+
+    thread = threading.Thread(target=work)
+    thread.start()
+    yield
+    ended.set()
+    thread.join()
+
+
+def _model(language):
+    model = settings.SPACY_MODELS.get(language, "")
+    if not model or not (Path(model).is_dir() or (model.isidentifier() and find_spec(model))):
+        pytest.skip(f"needs a spaCy model for {language}: install one and name it in WSDREVIEW_MODELS")
+    return model
+
+
+@pytest.fixture(scope="session")
+def english():
+    """The name or path of the English spaCy model."""
+    return _model("en")
+
+
+@pytest.fixture(scope="session")
+def chinese():
+    """The name or path of the Chinese spaCy model."""
+    return _model("zh")
