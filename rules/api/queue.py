@@ -18,6 +18,7 @@ from rules.review.desk import Desk
 from rules.review.evidence import Evidence
 from rules.review.queue import Card, Queue
 from rules.review.team import agreement_figures
+from rules.services.effects import effect
 from wsdreview.rest import Pagination
 
 
@@ -60,11 +61,25 @@ def _interval() -> serializers.ListField:
     return serializers.ListField(child=serializers.FloatField(), allow_null=True, help_text="95%, of the precision.")
 
 
+class StandingSerializer(serializers.Serializer[Any]):
+    accuracy = serializers.FloatField(allow_null=True)
+    coverage = serializers.FloatField(allow_null=True)
+
+
+class EffectSerializer(serializers.Serializer[Any]):
+    split = serializers.CharField(help_text="dev, or train for a word with no dev instances.")
+    before = StandingSerializer(help_text="The word's accepted rules without this one.")
+    after = StandingSerializer(help_text="And with it.")
+    fixed = serializers.IntegerField(help_text="Answers that it turns right.")
+    broken = serializers.IntegerField(help_text="Answers that it turns wrong.")
+
+
 class EvidenceSerializer(serializers.Serializer[Any]):
     counts = CountsSerializer()
     interval = _interval()
     dev = CountsSerializer(allow_null=True, help_text="Null without a dev split.")
     dev_interval = _interval()
+    effect = EffectSerializer()
     collapses = serializers.BooleanField(help_text="Whether it is much less precise on the dev split.")
     conflicts = ConflictSerializer(many=True, help_text="Accepted rules that give some of its sentences another sense.")
 
@@ -81,6 +96,7 @@ class RuleEvidence(APIView):
             "interval": wilson_interval(counts.right, counts.covered),
             "dev": dev,
             "dev_interval": wilson_interval(dev.right, dev.covered) if dev else None,
+            "effect": effect(rule.word, rule),
             "collapses": evidence.collapses,
             "conflicts": [brief(other) | {"shared": shared} for other, shared in queue.conflicts(queue.matched(rule))],
         }

@@ -7,6 +7,7 @@ from rules.models import Rule, Status
 from rules.review.desk import Desk
 from rules.review.evidence import GROUPS, Evidence
 from rules.services.editing import replacement_notice
+from rules.services.effects import effect
 from rules.services.verdicts import visible_verdicts
 
 VARIANTS_LISTED = 30
@@ -34,6 +35,7 @@ def card_context(desk: Desk, rule: Rule) -> dict[str, Any]:
         "variants": sorted(variants, key=lambda pair: not pair[1])[:VARIANTS_LISTED],
         "refinements": sum(refines for _, refines in variants),
         "evidence": evidence,
+        "effect": effect(desk.word, rule),
         "overview": evidence.overview(),
         "tabs": evidence_tabs(evidence),
         "trees": rule.origins.visible().exclude(setting="").count(),
