@@ -1,6 +1,5 @@
 """Limits on what a request may carry, so that whatever passes can be stored in either database."""
 
-import math
 import re
 from collections.abc import Iterable, Mapping
 from io import BytesIO
@@ -42,9 +41,7 @@ def check_json(document: object) -> None:
                 below += value.values()
             elif isinstance(value, list):
                 below += value
-            elif (isinstance(value, int) and abs(value) > MAX_INTEGER) or (
-                isinstance(value, float) and math.isinf(value)
-            ):
+            elif isinstance(value, int | float) and abs(value) > MAX_INTEGER:
                 raise InputError("The JSON holds a number that is too large.")
         check_texts(texts)
         if not below:

@@ -1,0 +1,1 @@
+"""Copies a whole site to one archive and back, on either database."""
