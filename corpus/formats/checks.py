@@ -1,5 +1,7 @@
 """What every passage must satisfy whatever its format, and the search for targets that a file does not mark."""
 
+import re
+
 from corpus.formats import limits
 from corpus.formats.records import SPLITS, Passage, Target
 from corpus.tagging import Tagger
@@ -7,6 +9,7 @@ from corpus.tagging.languages import UNSPACED
 from corpus.tagging.locate import dictionary_spans, model_spans, positions
 from corpus.tagging.text import lemmatizer
 
+_ROUGH_TOKEN = re.compile(r"\w+|\S")
 _SPLIT_NAMES = {"training": "train", "development": "dev", "validation": "dev", "val": "dev", "testing": "test"}
 #: After the model has failed this often to find what the dictionary missed, it is no longer asked.
 _MODEL_MISSES = 300
@@ -16,7 +19,8 @@ def passage_fault(passage: Passage) -> str | None:
     tokens = passage.tokens
     if len(tokens.text) > limits.SENTENCE_CHARACTERS or sum(map(len, tokens.forms)) > limits.SENTENCE_CHARACTERS:
         return f"the sentence is longer than {limits.SENTENCE_CHARACTERS:,} characters"
-    if max(len(tokens.forms), tokens.text.count(" ") + 1) > limits.SENTENCE_TOKENS:
+    might_be_long = not tokens.forms and len(tokens.text) > limits.SENTENCE_TOKENS
+    if len(_ROUGH_TOKEN.findall(tokens.text) if might_be_long else tokens.forms) > limits.SENTENCE_TOKENS:
         return f"the sentence has more than {limits.SENTENCE_TOKENS:,} tokens"
     if max(len(passage.translation), len(passage.before), len(passage.after)) > limits.CONTEXT_CHARACTERS:
         return f"the translation or the context is longer than {limits.CONTEXT_CHARACTERS:,} characters"

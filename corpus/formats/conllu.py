@@ -9,6 +9,7 @@ from itertools import groupby, islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from corpus.formats import limits
 from corpus.formats.records import POS_LETTERS, Hints, Item, Passage, Target, lexeme, named
 from corpus.formats.sources import Source, lines_of
 from corpus.tagging.tags import OTHER, TAGSETS, convert, guess_tagset
@@ -39,8 +40,8 @@ class _BadLine(Exception):
 
 
 def read(source: Source, text: str, hints: Hints) -> Iterator[Item]:
-    column = _tag_column(text, hints.tagset)
-    for blank, block in groupby(enumerate(lines_of(text), 1), lambda numbered: numbered[1].isspace()):
+    column = _tag_column(lines_of(text, source.name), hints.tagset)
+    for blank, block in groupby(enumerate(lines_of(text, source.name), 1), lambda numbered: numbered[1].isspace()):
         if not blank:
             try:
                 yield _passage(block, column, hints)
@@ -48,9 +49,9 @@ def read(source: Source, text: str, hints: Hints) -> Iterator[Item]:
                 yield Problem(source.name, *fault.args)
 
 
-def _tag_column(text: str, wanted: str) -> str:
+def _tag_column(lines: Iterable[str], wanted: str) -> str:
     """XPOS is finer, but only a tagset that we know has word classes and can be given to new text."""
-    rows = [cells for line in islice(lines_of(text), _SAMPLE_LINES) if len(cells := line.split("\t")) == 10]
+    rows = [cells for line in islice(lines, _SAMPLE_LINES) if len(cells := line.split("\t")) == 10]
     upos, xpos = (guess_tagset(row[at] for row in rows if row[at] != "_") for at in (3, 4))
     fits = xpos == wanted or (xpos in TAGSETS and not wanted)
     return "xpos" if fits or (xpos and upos in ("", OTHER)) else "upos"
@@ -91,6 +92,8 @@ def _word(number: int, line: str, expected: int) -> _Line | None:
     cells = [cell.strip() or "_" for cell in (line.strip().split("\t") if "\t" in line else line.split())]
     if len(cells) != len(_Line._fields):
         raise _BadLine(number, f"expected 10 columns separated by tabs, but found {len(cells)}")
+    if expected > limits.SENTENCE_TOKENS:
+        raise _BadLine(number, f"the sentence has more than {limits.SENTENCE_TOKENS:,} tokens")
     if cells[0] == str(expected):
         return _Line(*cells)
     if re.fullmatch(r"\d+[-.]\d+", cells[0]):
@@ -162,6 +165,4 @@ def _word_lines(tokens: Tokens, targets: dict[int | None, Target]) -> Iterator[s
             misc.append("Sense=" + ";".join(map(_escaped, target.senses)))
             values = {"Word": target.word.name, "Id": target.id, "Split": target.split}
             misc += [f"{name}={_escaped(value)}" for name, value in values.items() if value]
-        yield "\t".join(
-            [str(index + 1), *(" ".join(cell.split()) or "_" for cell in cells), "_", "|".join(misc) or "_"]
-        )
+        yield "\t".join(" ".join(cell.split()) or "_" for cell in (str(index + 1), *cells, "", "|".join(misc)))

@@ -3,29 +3,22 @@
 import re
 from collections.abc import Callable, Iterator
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
 from corpus.formats import allwords, conllu, jsonl, semcor, senseval, table
 from corpus.formats.keys import looks_like_key
+from corpus.formats.options import REQUIRED_ROLES, ROLES
 from corpus.formats.records import Hints, Item
 from corpus.formats.rows import heading
 from corpus.formats.sources import Source
 
-
-class Format(NamedTuple):
-    label: str
-    read: Callable[[Source, str, Hints], Iterator[Item]]
-
-
-FORMATS = {
-    "table": Format("Table (CSV, TSV or xlsx)", table.read),
-    "senseval": Format("Senseval lexical-sample XML", senseval.read),
-    "allwords": Format("All-words XML", allwords.read),
-    "semcor": Format("SemCor", semcor.read),
-    "conllu": Format("CoNLL-U", conllu.read),
-    "jsonl": Format("JSON Lines", jsonl.read),
+FORMATS: dict[str, Callable[[Source, str, Hints], Iterator[Item]]] = {
+    "table": table.read,
+    "senseval": senseval.read,
+    "allwords": allwords.read,
+    "semcor": semcor.read,
+    "conllu": conllu.read,
+    "jsonl": jsonl.read,
 }
-ALIASES = {"csv": "table", "tsv": "table", "xlsx": "table", "all-words": "allwords", "json": "jsonl"}
 KEY, DICTIONARY = "key", "dictionary"
 
 _HEAD_CHARACTERS = 200_000
@@ -82,4 +75,4 @@ def _xml_kind(head: str) -> str:
 
 def _has_header(lines: list[str]) -> bool:
     rows = ({heading(cell) for cell in re.split(r"[,;\t|]", line[:5000])} for line in lines)
-    return any(sum(bool(row.intersection(table.ROLES[role])) for role in table.REQUIRED) > 1 for row in rows)
+    return any(sum(bool(row.intersection(ROLES[role])) for role in REQUIRED_ROLES) > 1 for row in rows)

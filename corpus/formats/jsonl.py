@@ -23,7 +23,7 @@ _decode = json.JSONDecoder(parse_float=str, parse_constant=str).decode
 
 
 def read(source: Source, text: str, hints: Hints) -> Iterator[Item]:
-    for line, value in _values(text):
+    for line, value in _values(source.name, text):
         try:
             if not isinstance(value, dict):
                 raise _BadField(value if isinstance(value, _BadField) else "expected a JSON object")
@@ -46,11 +46,11 @@ def _parsed(text: str) -> object:
         return _BadField(f"the line is not JSON: {getattr(error, 'msg', 'a number is too long')}")
 
 
-def _values(text: str) -> Iterator[tuple[int | None, object]]:
+def _values(file: str, text: str) -> Iterator[tuple[int | None, object]]:
     """Each line's value, or the entries of a file that is one JSON array."""
     if text.lstrip().startswith("[") and isinstance(whole := _parsed(text), list):
         return ((None, value) for value in whole)
-    return ((number, _parsed(line)) for number, line in enumerate(lines_of(text), 1) if not line.isspace())
+    return ((number, _parsed(line)) for number, line in enumerate(lines_of(text, file), 1) if not line.isspace())
 
 
 def _clean(value: Any, name: str) -> str:

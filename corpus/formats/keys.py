@@ -5,18 +5,20 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
+from corpus.formats import limits
 from corpus.formats.records import Target, lexeme
 from corpus.formats.sources import lines_of
 from wsdreview.errors import Problem
 
 _ALL_WORDS_ID = re.compile(r"(?:\S+\.)?d\d+\.s\d+\.t\d+")
-_WEIGHT = re.compile(r"(?<=.)/\d*\.?\d+$")
+_WEIGHT = re.compile(r"(?<=.)/\d{0,9}\.?\d{1,20}$")
 _ZEROS = re.compile(r"(?<!\d)0+(?=\d)")
 # Senseval-3's dictionary has bare quotation marks inside its glosses, so no XML parser reads it.
 _ENTRY = re.compile(r"<(lexelt|sense)\s((?:[^<>\"]++|\"[^\"<]*+\"|\")*+)>")
-_ATTRIBUTE = re.compile(r"""([\w:-]++)\s*=\s*(["'])(.{0,5000}?)\2(?=\s++[\w:-]++\s*=\s*["']|\s*/?$)""", re.DOTALL)
+_ATTRIBUTE = re.compile(r"""\b([\w:-]{1,40})\s*=\s*(["'])(.{0,5000}?)\2(?=\s++[\w:-]++\s*=\s*["']|\s*/?$)""", re.DOTALL)
 
 
 def looks_like_key(lines: list[list[str]]) -> bool:
@@ -40,15 +42,15 @@ class _Answer:
 
 
 class Key:
-    """The answers of one key file. `with_words` says whether its lines start with the word, as a lexical sample's do."""
+    """The answers of one key file. `with_words` says whether its lines start with the word, as Senseval's do."""
 
     def __init__(self, file: str, text: str, with_words: bool) -> None:
         self.file = file
         self.problems: list[Problem] = []
         self._by_id: dict[str, list[_Answer]] = defaultdict(list)
-        for number, line in enumerate(lines_of(text), 1):
+        for number, line in enumerate(lines_of(text, file), 1):
             fields = line.partition("!!")[0].split()
-            if not fields:
+            if not fields or len(self.problems) >= limits.PROBLEMS:
                 continue
             word = fields.pop(0) if with_words else ""
             if len(fields) < 2:
@@ -56,19 +58,13 @@ class Key:
                 self.problems.append(Problem(file, number, f"expected {expected} and one or more senses"))
                 continue
             senses = [_WEIGHT.sub("", sense) for sense in fields[1:]]
-            self._by_id[_loose(word, fields[0])].append(_Answer(number, word, fields[0], senses))
+            self._by_id[loose_id(word, fields[0])].append(_Answer(number, word, fields[0], senses))
 
     def join(self, target: Target) -> str | None:
         """Give the target its answer, if the key has one. Returns what is wrong when the join is ambiguous."""
         word = target.word
-        fitting = [
-            answer
-            for answer in (
-                *self._by_id.get(_loose(word.name, target.id), ()),
-                *self._by_id.get(_loose("", target.id), ()),
-            )
-            if not answer.word or word.matches(lexeme(answer.word))
-        ]
+        near = (self._by_id.get(loose_id(name, target.id), ()) for name in (word.name, ""))
+        fitting = [answer for answer in chain(*near) if not answer.word or word.matches(lexeme(answer.word))]
         if not fitting:
             return None
         same_id = [answer for answer in fitting if answer.id == target.id] or fitting
@@ -93,7 +89,7 @@ class Key:
         return [Problem(self.file, answer.line, f"no instance has the id {answer.id[:200]}") for answer in unused]
 
 
-def _loose(word: str, instance_id: str) -> str:
+def loose_id(word: str, instance_id: str) -> str:
     """Keys write art for art.n, and 中医.01 for 中医.1."""
     return f"{lexeme(word).lemma} {_ZEROS.sub('', instance_id)}"
 

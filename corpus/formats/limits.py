@@ -9,7 +9,11 @@ UNPACKED_BYTES = 500 * MB
 FILES = 20_000
 #: A zip of gzipped files has a depth of two.
 ARCHIVE_DEPTH = 3
+#: A line of a table, of CoNLL-U, of JSON Lines or of a key.
+LINE_CHARACTERS = 2_000_000
 XML_DEPTH = 64
+#: The elements inside one instance, sentence or translation unit.
+XML_PARTS = 100_000
 #: The text of an entity that a file defines for itself.
 ENTITY_CHARACTERS = 100
 SENTENCE_CHARACTERS = 10_000

@@ -92,18 +92,26 @@ def elements(name: str, text: str, *tags: str) -> Iterator[Element]:
 
     An element is emptied when the next is asked for, so the tree stays small.
     """
-    depth = -1
+    depth, outer, parts = -1, None, 0
     for event, element in _events(name, _repaired(name, text)):
         if event == "start":
-            if (depth := depth + 1) > limits.XML_DEPTH:
+            depth, parts = depth + 1, parts + 1
+            if outer is None:
+                outer, parts = element if element.tag in tags else None, 0
+            if depth > limits.XML_DEPTH:
                 raise refusal(name, element.sourceline, f"elements are nested more than {limits.XML_DEPTH} deep")
+            if parts > limits.XML_PARTS:
+                raise refusal(name, element.sourceline, f"one entry has more than {limits.XML_PARTS:,} elements")
             continue
         depth -= 1
-        if element.tag in tags:
-            yield element
+        if outer is None or element is outer or element.tag in tags:
+            if outer is not None:
+                yield element
             element.clear()
-            while (previous := element.getprevious()) is not None and previous.tag in tags:
-                element.getparent().remove(previous)
+            if outer is None or element is outer:
+                outer = None
+                while element.getprevious() is not None:
+                    del element.getparent()[0]
 
 
 def text_of(element: Element) -> str:

@@ -1,17 +1,18 @@
 """Reads the files of one upload as one stream of checked passages, and keeps account of what it met."""
 
 import hashlib
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
 
 from corpus.formats import limits
 from corpus.formats.checks import Finder, passage_fault, target_fault
-from corpus.formats.detect import ALIASES, DICTIONARY, FORMATS, KEY, kind_of, name_parts, split_in_name
+from corpus.formats.detect import DICTIONARY, FORMATS, KEY, kind_of, name_parts, split_in_name
 from corpus.formats.keys import Definition, Key, read_dictionary
+from corpus.formats.options import FORMAT_ALIASES, Options
 from corpus.formats.records import SPLITS, Hints, Item, Lexeme, Passage, Target, parse_words
-from corpus.formats.sources import Source, open_sources
+from corpus.formats.sources import Source, open_sources, refusal
 from corpus.tagging import get_tagger, language_code
 from corpus.tagging.guess import plain_language, usual_language
 from corpus.tagging.tags import guess_tagset
@@ -19,20 +20,7 @@ from wsdreview.errors import InputError, Problem
 
 #: A file's language and tagset are judged from this many of its first sentences.
 _SAMPLE = 200
-
-
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    """What the user may say about an upload. Each is found out or has a default when left empty."""
-
-    words: Sequence[str] = ()
-    #: For a table: the heading, or number from 1, of the column for each of `table.ROLES`.
-    columns: Mapping[str, str] = field(default_factory=dict)
-    encoding: str = ""
-    format: str = ""
-    language: str = ""
-    split: str = ""
-    skip_invalid: bool = False
+_SURROUNDINGS = ("translation", "before", "after")
 
 
 @dataclass
@@ -65,9 +53,9 @@ class Reading:
         tagset: str = "",
     ) -> None:
         self.options = options = options or Options()
-        self.format = ALIASES.get(options.format.lower(), options.format.lower())
+        self.format = FORMAT_ALIASES.get(options.format.lower(), options.format.lower())
         if self.format and self.format not in FORMATS:
-            raise InputError(f"“{options.format}” is not a format. Choose from {', '.join([*FORMATS, *ALIASES])}.")
+            raise InputError(f"“{options.format}” is not a format. Choose from {', '.join(FORMATS)}.")
         if options.split and options.split not in SPLITS:
             raise InputError(f"The split must be train, dev or test, not “{options.split}”.")
         self.language = language_code(options.language) if options.language else language
@@ -83,12 +71,14 @@ class Reading:
         self.notes: list[str] = []
         self.definitions: list[Definition] = []
         self.files: list[File] = []
+        self._by_digest: dict[str, Source] = {}
         self._chosen: dict[Lexeme, bool] = {}
         self._ids: dict[tuple[str, str, str], tuple[File, int | None]] = {}
         for source in open_sources(paths, options.encoding):
             self._add(source)
         for source in open_sources(keys, options.encoding):
             self._add(source, default=KEY)
+        self.has_keys = any(file.kind == KEY for file in self.files)
         self._assign_splits()
 
     @property
@@ -120,7 +110,7 @@ class Reading:
             kind = self.format
         elif self.options.columns and not kind and source.named:
             kind = "table"
-        if kind in FORMATS and (twin := next((file for file in self.files if file.digest == digest), None)):
+        if kind in FORMATS and (twin := self._by_digest.setdefault(digest, source)) is not source:
             self.notes.append(f"{source.name} is the same as {twin.name}, so it is read once.")
             kind = ""
         if kind == DICTIONARY:
@@ -137,7 +127,7 @@ class Reading:
                 self.notes.append(f"{file.name} goes into the {file.split} split, as its name says.")
 
     def _keys(self) -> dict[str, list[Key]]:
-        """The keys of each corpus file. Files may share ids, so a key joins only those whose names are most like its."""
+        """The keys of each corpus file. Files may share ids, so a key joins those whose names are most like its."""
         keys: dict[str, list[Key]] = {file.digest: [] for file in self.corpus_files}
         for file in self.files:
             if file.kind == KEY and keys:
@@ -157,6 +147,9 @@ class Reading:
     def passages(self) -> Iterator[tuple[File, Passage]]:
         """Each good sentence that has a chosen word, with its file. It can be run once."""
         keys = self._keys()
+        for file in self.files if keys else ():
+            if file.source.named and not file.kind and file.digest not in self._by_digest:
+                self.notes.append(f"{file.name} is not used: its format was not recognised.")
         for file in self.corpus_files:
             try:
                 yield from ((file, passage) for passage in _joined(self._read(file, keys[file.digest])))
@@ -167,6 +160,8 @@ class Reading:
             if len(self.problems) + len(self.fatal) >= limits.PROBLEMS:
                 self.fatal.append(Problem(file.name, None, f"reading stopped after {limits.PROBLEMS:,} problems"))
                 return
+        if absent := [word.name for word in self.wanted if not any(met.matches(word) for met in self._chosen)]:
+            self.notes.append(f"The files have no instance of {', '.join(absent)}.")
         if not self.fatal:
             for key in dict.fromkeys(chain.from_iterable(keys.values())):
                 self.left_over += key.left_over()[: limits.PROBLEMS]
@@ -175,7 +170,7 @@ class Reading:
 
     def _read(self, file: File, keys: list[Key]) -> Iterator[Passage]:
         source = file.source
-        items = FORMATS[file.kind].read(source, "" if file.kind == "table" else source.text(), file.hints)
+        items = FORMATS[file.kind](source, "" if file.kind == "table" else source.text(), file.hints)
         first: list[Item] = list(islice(items, _SAMPLE))
         sample = [item.tokens for item in first if isinstance(item, Passage)]
         self._check_language(file, " ".join(tokens.text[:500] for tokens in sample))
@@ -207,9 +202,7 @@ class Reading:
                 self.notes.append(f"The language is taken to be {self.language}. If it is another, say which.")
         elif shown and shown != self.language:
             reason = f"it is in {shown}, but the corpus is in {self.language}. Use another corpus, or give the language"
-            raise InputError(
-                "Wrong language.", [Problem(file.name, None, f"{reason} {self.language} if this is wrong")]
-            )
+            raise refusal(file.name, None, f"{reason} as {self.language} if it really is that")
 
     def _keep(self, file: File, passage: Passage, keys: list[Key], finder: Finder) -> bool:
         """Leave the passage only its good, chosen targets, and say whether there are any."""
@@ -264,12 +257,7 @@ def _joined(passages: Iterator[Passage]) -> Iterator[Passage]:
 
 
 def _same_sentence(one: Passage, other: Passage) -> bool:
-    if (one.tokens, one.translation, one.before, one.after) != (
-        other.tokens,
-        other.translation,
-        other.before,
-        other.after,
-    ):
+    if one.tokens != other.tokens or any(getattr(one, n) != getattr(other, n) for n in _SURROUNDINGS):
         return False
     places = {(target.position, target.span) for target in one.targets}
     return all((t.position, t.span) not in places and t.split == one.targets[0].split for t in other.targets)

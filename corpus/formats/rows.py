@@ -44,8 +44,9 @@ def read_rows(source: Source, headings: Collection[str] = ()) -> Iterator[Row]:
             yield Row(line, cells[: limits.TABLE_COLUMNS], sheet)
 
 
-def _delimiter(text: str, headings: Collection[str]) -> str:
-    sample = [line[: limits.SENTENCE_CHARACTERS] for line in islice(filter(str.strip, lines_of(text)), _SAMPLE_ROWS)]
+def _delimiter(file: str, text: str, headings: Collection[str]) -> str:
+    first = islice(filter(str.strip, lines_of(text, file)), _SAMPLE_ROWS)
+    sample = [line[: limits.SENTENCE_CHARACTERS] for line in first]
 
     def fit(delimiter: str) -> tuple[int, int]:
         rows = [next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)) for line in sample]
@@ -58,23 +59,23 @@ def _delimiter(text: str, headings: Collection[str]) -> str:
     return max("\t,;|", key=fit)
 
 
-def _quotes_cells(text: str) -> bool:
+def _quotes_cells(file: str, text: str) -> bool:
     """Spreadsheets quote the cells of a tab-separated file. Corpora don't, and their quotation marks are text."""
     try:
-        return not any("\t" in "".join(row) for row in csv.reader(lines_of(text), delimiter="\t", strict=True))
+        return not any("\t" in "".join(row) for row in csv.reader(lines_of(text, file), delimiter="\t", strict=True))
     except csv.Error:
         return False
 
 
 def _text_rows(source: Source, headings: Collection[str]) -> Iterator[Row]:
-    text = source.text()
-    delimiter = _delimiter(text, headings)
-    if delimiter == "\t" and not _quotes_cells(text):
-        for line, content in enumerate(lines_of(text), 1):
+    file, text = source.name, source.text()
+    delimiter = _delimiter(file, text, headings)
+    if delimiter == "\t" and not _quotes_cells(file, text):
+        for line, content in enumerate(lines_of(text, file), 1):
             yield Row(line, content.split("\t", 2 * limits.TABLE_COLUMNS))
         return
     # Blanks between a closing quotation mark and the end of its line are harmless.
-    lines = (re.sub(r'" +$', '"', line) if line.endswith((" \n", " ")) else line for line in lines_of(text))
+    lines = (re.sub(r'" +$', '"', line) if line.endswith((" \n", " ")) else line for line in lines_of(text, file))
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
     line = 1
     try:

@@ -88,9 +88,16 @@ class Source:
         return text.removesuffix("\n").split("\n") if text else []
 
 
-def lines_of(text: str) -> Iterator[str]:
+def lines_of(text: str, file: str = "The file") -> Iterator[str]:
     """Each line with its line feed, one at a time."""
-    return (match[0] for match in re.finditer(r".*\n|.+", text))
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start) + 1 or len(text)
+        if end - start > limits.LINE_CHARACTERS:
+            reason = f"the line is longer than {limits.LINE_CHARACTERS:,} characters"
+            raise refusal(file, text.count("\n", 0, start) + 1, reason)
+        yield text[start:end]
+        start = end
 
 
 def _detect(data: bytes) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, groupby, islice
 
+from corpus.formats.options import REQUIRED_ROLES, ROLES
 from corpus.formats.records import Hints, Item, Passage, Target, join_senses, lexeme, split_senses
 from corpus.formats.rows import Row, csv_lines, heading, read_rows
 from corpus.formats.sources import Source, refusal
@@ -11,22 +12,10 @@ from corpus.tagging.tagger import token_spans
 from corpus.tokens import Tokens, fold
 from wsdreview.errors import InputError, Problem
 
-#: Each role, and the headings that are taken for it, best first.
-ROLES = {
-    "sentence": ("sentence", "sentences", "text", "example", "context"),
-    "word": ("word", "words", "lemma", "target word", "target", "lexelt", "verb"),
-    "sense": ("sense", "senses", "sense id", "senseid", "sense label", "label", "meaning"),
-    "translation": ("translation", "translations"),
-    "id": ("id", "instance id", "instance"),
-    "split": ("split",),
-    "before": ("before",),
-    "after": ("after",),
-}
-REQUIRED = ("sentence", "word", "sense")
 HEADINGS = {name for names in ROLES.values() for name in names}
 
 _HEADER_ROWS = 30
-_MARK = re.compile(r"<\s*(/?)\s*head\s*>", re.IGNORECASE)
+_MARK = re.compile(r"<\s*+(/?)\s*+head\s*>", re.IGNORECASE)
 
 
 def marked_passage(sentence: str, target: Target) -> Passage | str:
@@ -60,18 +49,18 @@ def read(source: Source, text: str, hints: Hints) -> Iterator[Item]:
             found = True
             # Columns chosen by number may have no headings at all.
             headless = not any(heading(cell) in HEADINGS for cell in header.cells) and all(
-                hints.columns.get(role, "").isdecimal() for role in REQUIRED
+                hints.columns.get(role, "").isdecimal() for role in REQUIRED_ROLES
             )
             body = chain(top[top.index(header) + (not headless) :], rows)  # noqa: B031
             yield from _items(source.name, body, columns, None if headless else header)
     if best and not found:
-        missing = " or ".join(role for role in REQUIRED if role not in best[1])
+        missing = " or ".join(role for role in REQUIRED_ROLES if role not in best[1])
         reason = f"no column is named {missing}. The columns are {', '.join(name[:30] for name in hints.headings[:20])}"
         raise refusal(source.name, best[0].line, f"{reason}. Rename them, or say which is which")
 
 
 def _complete(columns: dict[str, int]) -> bool:
-    return all(role in columns for role in REQUIRED)
+    return all(role in columns for role in REQUIRED_ROLES)
 
 
 def _columns(header: Row, chosen: Mapping[str, str]) -> dict[str, int]:

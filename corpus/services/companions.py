@@ -1,0 +1,44 @@
+"""Applies a sense dictionary, or a key that comes after its corpus file, to what is already stored."""
+
+from collections.abc import Iterable, Mapping
+
+from corpus.columns import relabelled
+from corpus.formats.keys import Definition
+from corpus.formats.records import lexeme
+from corpus.models import Corpus, Instance, Sense, Word
+from corpus.services.storing import chunks
+
+
+def apply_definitions(*, corpus: Corpus, definitions: Iterable[Definition]) -> int:
+    """Gloss the senses that have no gloss yet, and return how many they were."""
+    entries: dict[tuple[str, str], list[Definition]] = {}
+    for definition in definitions:
+        entries.setdefault((lexeme(definition.word).lemma, definition.sense), []).append(definition)
+    changed = []
+    for lemmas in chunks({lemma for lemma, _ in entries}):
+        for sense in Sense.objects.filter(word__corpus=corpus, word__lemma__in=lemmas, gloss="").select_related("word"):
+            word = lexeme(sense.word.name)
+            near = entries.get((word.lemma, sense.label), ())
+            if entry := next((entry for entry in near if word.matches(lexeme(entry.word))), None):
+                sense.gloss, sense.translations = entry.gloss, sense.translations or entry.translations
+                changed.append(sense)
+    Sense.objects.bulk_update(changed, ["gloss", "translations"], batch_size=200)
+    return len(changed)
+
+
+def join_late_answers(*, corpus: Corpus, answers: Mapping[tuple[int, str, str], list[str]]) -> int:
+    """Tag the instances, named by import, word and id, that are still untagged. Returns how many they were."""
+    rows = Instance.objects.filter(source__in={source for source, _, _ in answers}, sense_ids=[], changes=None)
+    senses: dict[tuple[int, str], int] = {}
+    tagged = []
+    for pk, word, *identity in list(rows.values_list("pk", "word", "source", "word__name", "external_id")):
+        labels = answers.get(tuple(identity), [])  # type: ignore[arg-type]
+        for label in labels:
+            if (word, label) not in senses:
+                senses[word, label] = Sense.objects.get_or_create(word_id=word, label=label)[0].pk
+        if labels:
+            tagged.append(Instance(pk=pk, sense_ids=[senses[word, label] for label in labels]))
+    Instance.objects.bulk_update(tagged, ["sense_ids"], batch_size=200)
+    for word in Word.objects.filter(corpus=corpus, pk__in={word for word, _ in senses}):
+        relabelled(word)
+    return len(tagged)

@@ -1,0 +1,229 @@
+"""Stores tagged passages so that they appear all at once or not at all. Imports and alignment share it.
+
+A job's `work` calls `store`, its `finish` calls `publish`, and its `discard` calls `discard`.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, TypeVar
+
+from django.db import transaction
+from django.db.models import F, ManyToOneRel
+from wsdreview.jobs.attempts import Attempt
+from wsdreview.jobs.services import storable
+
+from corpus.formats.records import Passage
+from corpus.models import Corpus, Import, Instance, Sense, Sentence, Word
+from corpus.models.instances import TOKEN_FIELDS
+from wsdreview.errors import ConflictError
+
+T = TypeVar("T")
+
+#: A batch holds SQLite's one write lock, so it is kept to a fraction of a second.
+BATCH_INSTANCES = 600
+_LAYERS = {"tags": "tags", "parse": "heads"}
+
+
+def chunks(items: Iterable[T], size: int = 500) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while chunk := list(islice(remaining, size)):
+        yield chunk
+
+
+def lock_corpus(corpus_id: int) -> Corpus:
+    corpus = Corpus.objects.select_for_update(no_key=True).filter(pk=corpus_id).first()
+    if corpus is None:
+        raise ConflictError("The corpus has been deleted.")
+    return corpus
+
+
+@dataclass
+class Stored:
+    """What an attempt has written and not yet published."""
+
+    attempt: Attempt
+    corpus: Corpus
+    #: The fields that its `Import` rows share.
+    description: dict[str, Any]
+    imports: dict[str, Import] = field(default_factory=dict)
+    #: The id of each word, by name, and how many instances each id got.
+    words: dict[str, int] = field(default_factory=dict)
+    sizes: Counter[int] = field(default_factory=Counter)
+    senses: dict[tuple[int, str], int] = field(default_factory=dict)
+    #: For each split, how many instances lack each layer.
+    lacking: Counter[tuple[str, str]] = field(default_factory=Counter)
+    tagset: str = ""
+
+    @property
+    def added(self) -> int:
+        return sum(source.size for source in self.imports.values())
+
+    def write(self, batch: list[Passage]) -> None:
+        with self.attempt.batch():
+            # Another attempt's `discard` must not delete a word or sense between its look-up and its use.
+            lock_corpus(self.corpus.pk)
+            self._find_words(batch)
+            self._find_senses(batch)
+            sentences = Sentence.objects.bulk_create(map(self._sentence, batch))
+            Instance.objects.bulk_create(
+                instance for pair in zip(batch, sentences, strict=True) for instance in self._instances(*pair)
+            )
+
+    def _source(self, split: str) -> Import:
+        split = split or "train"
+        if split not in self.imports:
+            self.imports[split] = Import.objects.create(
+                corpus=self.corpus, attempt=self.attempt.tag, split=split, **self.description
+            )
+        return self.imports[split]
+
+    def _find_words(self, batch: list[Passage]) -> None:
+        new = {t.word.name: t.word for passage in batch for t in passage.targets if t.word.name not in self.words}
+        for names in chunks(new):
+            found = dict(self.corpus.words.filter(name__in=names).values_list("name", "pk"))
+            made = (Word(corpus=self.corpus, **new[name]._asdict()) for name in names if name not in found)
+            self.words |= found | {word.name: word.pk for word in Word.objects.bulk_create(made)}
+
+    def _find_senses(self, batch: list[Passage]) -> None:
+        wanted = ((self.words[t.word.name], label) for passage in batch for t in passage.targets for label in t.senses)
+        made: list[Sense] = []
+        for keys in chunks(dict.fromkeys(key for key in wanted if key not in self.senses)):
+            near = Sense.objects.filter(word__in={word for word, _ in keys}).values_list("word", "label", "pk")
+            asked = set(keys)
+            self.senses |= {(word, label): pk for word, label, pk in near if (word, label) in asked}
+            new = (Sense(word_id=word, label=label) for word, label in keys if (word, label) not in self.senses)
+            made += Sense.objects.bulk_create(new)
+        if made:
+            self.senses |= {(sense.word_id, sense.label): sense.pk for sense in made}
+            source = self._source(batch[0].targets[0].split)
+            # A new word takes its senses with it, so only those of words that are already visible need a record.
+            visible = self.corpus.words.visible().filter(pk__in={sense.word_id for sense in made})
+            known = set(visible.values_list("pk", flat=True))
+            if extra := [sense.pk for sense in made if sense.word_id in known]:
+                source.new_senses += extra
+                source.save(update_fields=["new_senses"])
+
+    def _sentence(self, passage: Passage) -> Sentence:
+        self.tagset = self.tagset or passage.tokens.tagset
+        return Sentence(
+            source_id=self._source(passage.targets[0].split).pk,
+            translation=passage.translation,
+            before=passage.before,
+            after=passage.after,
+            **{name: getattr(passage.tokens, name) for name in TOKEN_FIELDS},
+        )
+
+    def _instances(self, passage: Passage, sentence: Sentence) -> Iterator[Instance]:
+        lacks = [layer for layer, column in _LAYERS.items() if not getattr(passage.tokens, column)]
+        for target in passage.targets:
+            source, word = self._source(target.split), self.words[target.word.name]
+            source.size += 1
+            self.sizes[word] += 1
+            for layer in lacks:
+                self.lacking[source.split, layer] += 1
+            assert target.position is not None
+            yield Instance(
+                source_id=source.pk,
+                word_id=word,
+                sentence_id=sentence.pk,
+                position=target.position,
+                sense_ids=[self.senses[word, label] for label in target.senses],
+                external_id=target.id,
+                split=source.split,
+                confidence=target.confidence,
+            )
+
+
+def store(
+    *,
+    attempt: Attempt,
+    corpus: Corpus,
+    passages: Iterable[Passage],
+    name: str,
+    digest: str,
+    files: Sequence[str] = (),
+    words: Sequence[str] = (),
+    progress: Callable[[int], object] = lambda done: None,
+) -> Stored:
+    """Write tagged passages, each with one or more placed targets, out of sight. Call it outside a transaction."""
+    description = {"name": storable(name), "digest": digest, "files": list(files), "words": list(words)}
+    stored = Stored(attempt, corpus, description)
+    batch: list[Passage] = []
+    done = 0
+    for passage in passages:
+        batch.append(passage)
+        done += len(passage.targets)
+        progress(done)
+        if done - stored.added >= BATCH_INSTANCES:
+            stored.write(batch)
+            batch = []
+    if batch:
+        stored.write(batch)
+    return stored
+
+
+@transaction.atomic
+def publish(*, stored: Stored, language: str = "") -> Corpus:
+    """Make what was stored visible, and return the corpus. An empty corpus takes its language and tagset."""
+    corpus = lock_corpus(stored.corpus.pk)
+    if not stored.added:
+        return corpus
+    used = corpus.imports.visible().exists()
+    if used and (language not in ("", corpus.language) or len({corpus.tagset, stored.tagset} - {""}) > 1):
+        raise ConflictError("Another import has just set the corpus's language or tagset. Try again.")
+    corpus.language, corpus.tagset = language or corpus.language, stored.tagset or corpus.tagset
+    corpus.save(update_fields=["language", "tagset"])
+    for source in stored.imports.values():
+        source.lacks = [layer for layer in _LAYERS if 2 * stored.lacking[source.split, layer] > source.size]
+        source.done, source.new_senses = True, []
+        source.save()
+    _grow(stored.sizes)
+    return corpus
+
+
+def _grow(sizes: Counter[int]) -> None:
+    by_size = defaultdict(list)
+    for word, size in sorted(sizes.items()):
+        by_size[size].append(word)
+    for size, words in by_size.items():
+        for chunk in chunks(words):
+            Word.objects.filter(pk__in=chunk).update(size=F("size") + size, revision=F("revision") + 1)
+
+
+def discard(attempt: Attempt) -> None:
+    """Delete, in short transactions, what an abandoned attempt stored."""
+    sources = list(Import.objects.filter(attempt=attempt.tag, done=False))
+    # Nothing else refers to rows that were never visible, so Django's cascade, which loads them, is not needed.
+    for model in (Instance, Sentence):
+        for ids in chunks(list(model.objects.filter(source__in=sources).values_list("pk", flat=True))):
+            rows = model.objects.filter(pk__in=ids)
+            rows._raw_delete(rows.db)
+    for source in sources:
+        _delete_unused(source)
+        source.delete()
+
+
+def _delete_unused(source: Import) -> None:
+    unused = Word.objects.filter(corpus=source.corpus_id, size=0, revision=0, instances=None)
+    for ids in chunks(list(unused.values_list("pk", flat=True)), 200):
+        with transaction.atomic():
+            lock_corpus(source.corpus_id)
+            unused.filter(pk__in=ids).delete()
+    relations = Sense._meta.get_fields(include_hidden=True)
+    by_word = defaultdict(set)
+    for ids in chunks(source.new_senses):
+        for word, pk in Sense.objects.filter(pk__in=ids).values_list("word", "pk"):
+            by_word[word].add(pk)
+    for word, senses in by_word.items():
+        with transaction.atomic():
+            lock_corpus(source.corpus_id)
+            # Meanwhile someone may have tagged an instance with the sense, or written a rule for it.
+            senses.difference_update(*Instance.objects.filter(word=word).values_list("sense_ids", flat=True))
+            for relation in relations:
+                if isinstance(relation, ManyToOneRel):
+                    name = relation.field.name
+                    rows = relation.field.model._base_manager.filter(**{f"{name}__word": word})
+                    senses.difference_update(rows.values_list(name, flat=True))
+            Sense.objects.filter(pk__in=senses, merged_into=None).delete()
