@@ -28,7 +28,7 @@ class RoleField(serializers.ChoiceField):
             self.fail("invalid_choice", input=data)
         return service.ROLES[super().to_internal_value(data)]
 
-    def to_representation(self, value: int) -> str:
+    def to_representation(self, value: Any) -> str:
         return Role(value).name.lower()
 
 

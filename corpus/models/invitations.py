@@ -1,3 +1,5 @@
+from typing import Any, ClassVar
+
 from django.db import models
 
 from corpus.models.corpora import Corpus, Role
@@ -18,5 +20,5 @@ class Invitation(OneTimeLink):
     corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="invitations")
     role = models.PositiveSmallIntegerField(choices=Role)
 
-    objects = InvitationQuerySet.as_manager()
+    objects: ClassVar[Any] = InvitationQuerySet.as_manager()
     page = "join"

@@ -86,8 +86,8 @@ def _give_role(request: HttpRequest, corpus: Corpus, user: User, role: Role) -> 
 
 def _back(request: HttpRequest, corpus: Corpus) -> HttpResponse:
     """A manager who has just stood down can no longer see the members page."""
-    managed = Corpus.objects.visible_to(user_of(request)).filter(pk=corpus.pk, role=Role.MANAGER)
-    return redirect("members", corpus.name) if managed.exists() else redirect("/")
+    seen = Corpus.objects.visible_to(user_of(request)).filter(pk=corpus.pk).first()
+    return redirect("members", corpus.name) if seen and seen.can_manage else redirect("/")
 
 
 @require_POST
