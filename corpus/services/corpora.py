@@ -6,8 +6,10 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, models, transaction
 
+from corpus.job_access import scope_of
 from corpus.models import Corpus
 from wsdreview.errors import InputError
+from wsdreview.jobs.services import drop_scope
 
 #: Called, inside the change's transaction, with a corpus whose `verdicts_needed` has changed.
 ON_VERDICTS_NEEDED: list[Callable[[Corpus], None]] = []
@@ -49,6 +51,7 @@ def delete_corpus(*, corpus: Corpus, typed_name: str) -> None:
     """Delete the corpus with all that belongs to it, if the caller has typed its name."""
     if typed_name.strip() != corpus.name.strip():
         raise InputError(f"Nothing was deleted. To delete this corpus, type its name exactly: {corpus.name}")
+    drop_scope(scope=scope_of(corpus))
     Corpus.objects.select_for_update().filter(pk=corpus.pk).first()
     # Django's own cascade loads every row that has dependants: gigabytes, for a large corpus.
     for model, lookup in reversed(parts_of_a_corpus().items()):

@@ -14,6 +14,7 @@ from corpus import concordance
 from corpus.access import user_of
 from corpus.columns import current_senses
 from corpus.features import FEATURES
+from corpus.formats.records import join_senses, split_senses
 from corpus.inventory import history, instance_features, inventory
 from corpus.lookup import get_change, get_instance
 from corpus.models import Instance, Role
@@ -39,7 +40,7 @@ class TagForm(forms.Form):
 
     def labels(self) -> list[str]:
         typed = self.cleaned_data["typed"]
-        return typed.split(";") if typed else self.cleaned_data["senses"]
+        return split_senses(typed) if typed else self.cleaned_data["senses"]
 
 
 @require_GET
@@ -56,7 +57,7 @@ def correct(request: HttpRequest, instance_id: int) -> HttpResponse:
     try:
         change = retag(instance=instance, senses=form.labels(), seen=form.cleaned_data["seen"], actor=user_of(request))
     except ConflictError as error:
-        return _changed(request, instance_id, error=error.message, typed="; ".join(form.labels()))
+        return _changed(request, instance_id, error=error.message, typed=join_senses(form.labels()))
     return _changed(request, instance_id, done="Saved." if change else "The sentence already has this tag.")
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from django.core.paginator import Paginator
-from django.db.models import Count, OuterRef, Subquery, Sum
+from django.db.models import Count, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
@@ -12,9 +12,13 @@ from django.views.decorators.http import require_GET
 
 from corpus.access import get_corpus
 from corpus.inventory import Entry, find_words, inventories
-from corpus.models import Corpus, Import, Instance, Sentence, Split
+from corpus.job_access import scope_of
+from corpus.models import Instance, Split
+from corpus.services.exports import EXPORT_FORMATS
+from corpus.services.summaries import missing_layers
 from corpus.tagging.languages import configured_model, model_installed
 from corpus.tagsets import WORD_CLASSES
+from wsdreview.jobs.models import Job
 
 WORDS_A_PAGE = 25
 SENSES_SHOWN = 4
@@ -36,7 +40,7 @@ def show(request: HttpRequest, name: str) -> HttpResponse:
     search, order = request.GET.get("search", ""), request.GET.get("order", "")
     page = Paginator(find_words(corpus, search, order), WORDS_A_PAGE).get_page(request.GET.get("page"))
     senses = inventories(list(page))
-    imports = list(corpus.imports.filter(done=True).order_by("-pk"))
+    imports = list(corpus.imports.visible().order_by("-pk"))
     automatic = Instance.objects.filter(source__in=imports, confidence__isnull=False).exclude(split=Split.TEST)
     context = {
         "corpus": corpus,
@@ -48,9 +52,13 @@ def show(request: HttpRequest, name: str) -> HttpResponse:
         "imports": imports[:IMPORTS_SHOWN],
         "earlier_imports": len(imports[IMPORTS_SHOWN:]),
         "automatic": automatic.count(),
-        "lacking": _lacking(corpus, imports),
+        "lacking": missing_layers(corpus),
+        "unknown_tagset": corpus.tagset and corpus.tagset not in WORD_CLASSES,
+        "jobs": Job.objects.whole().active().filter(scope=scope_of(corpus), user__isnull=False)[:5],
+        "export_formats": EXPORT_FORMATS,
+        "language": corpus.language,
         "model": configured_model(corpus.language),
-        "model_installed": model_installed(corpus.language),
+        "has_model": model_installed(corpus.language),
     }
     return render(request, "corpus/overview.html", context)
 
@@ -62,20 +70,6 @@ def _segments(entries: Sequence[Entry]) -> Iterator[Segment]:
         if entry.count:
             yield Segment(entry, start, width := 100 * entry.count / total)
             start += width
-
-
-def _lacking(corpus: Corpus, imports: Sequence[Import]) -> dict[str, list[str]]:
-    """The names of the imports without tags, word classes or a parse. An import's first sentence speaks for it."""
-    first = Sentence.objects.filter(source=OuterRef("pk")).order_by("pk").values("pk")[:1]
-    samples = Sentence.objects.filter(pk__in=corpus.imports.filter(done=True).values(first=Subquery(first)))
-    names = {source.pk: source.name for source in imports}
-    lacking: dict[str, list[str]] = {}
-    for source, tags, tagset, heads in samples.values_list("source", "tags", "tagset", "heads"):
-        has = {"tags": tags, "classes": not tags or tagset in WORD_CLASSES, "parse": heads}
-        for layer in has:
-            if not has[layer] and source in names:
-                lacking.setdefault(layer, []).append(names[source])
-    return lacking
 
 
 urlpatterns = [path("c/<str:name>/", show, name="corpus")]

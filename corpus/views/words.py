@@ -16,6 +16,7 @@ from corpus.inventory import UNTAGGED, find_rows, history, inventory
 from corpus.lookup import get_change, get_sense
 from corpus.models import Role, Split
 from corpus.services.changes import undo_change
+from corpus.services.exports import EXPORT_FORMATS
 from corpus.services.tags import describe_sense
 from wsdreview.errors import InputError
 
@@ -39,6 +40,7 @@ def show(request: HttpRequest, name: str, word_id: int) -> HttpResponse:
         "query": query,
         "orders": {key: label for key, (label, _) in concordance.ORDERS.items()},
         "untagged": UNTAGGED if tagged < sizes["train"] + sizes["dev"] else "",
+        "export_formats": EXPORT_FORMATS,
         "page": page,
         "lines": concordance.lines(word, list(page)),
     }

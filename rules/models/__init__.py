@@ -1,5 +1,5 @@
-from rules.models import releases, runs
+from rules.models import demo, releases, runs
 from rules.models.review import Event, Verdict
 from rules.models.rules import Kind, Rule, Status
 
-__all__ = ["Event", "Kind", "Rule", "Status", "Verdict", "releases", "runs"]
+__all__ = ["Event", "Kind", "Rule", "Status", "Verdict", "demo", "releases", "runs"]

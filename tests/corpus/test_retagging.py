@@ -64,7 +64,7 @@ def test_the_later_of_two_corrections_is_refused(come, instance, annotator, coll
 
 def test_the_dialog_saves_and_announces_a_correction(client, come, instance, annotator):
     client.force_login(annotator)
-    response = post_tag(client, instance, typed="vir; chegar")
+    response = post_tag(client, instance, typed="vir | chegar")
     assert "retagged" in response["HX-Trigger"]
     assert first_tag(come) == ["vir", "chegar"]
 

@@ -1,0 +1,88 @@
+"""The upload page: choose files, see what they hold, then import them."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.views.decorators.http import require_GET, require_POST
+from django_htmx.http import HttpResponseClientRedirect
+
+from corpus.access import get_corpus, user_of
+from corpus.formats.limits import MB, UPLOAD_BYTES
+from corpus.models import Role
+from corpus.services.imports import start_import
+from corpus.services.uploads import preview_uploads, receive
+from corpus.tagging.languages import configured_model, model_installed
+from corpus.upload_form import UploadForm
+from wsdreview.errors import InputError
+
+WORDS_SHOWN = 200
+
+
+@require_GET
+def page(request: HttpRequest, name: str) -> HttpResponse:
+    corpus = get_corpus(request, name, Role.MANAGER)
+    context = {
+        "corpus": corpus,
+        "limit": UPLOAD_BYTES,
+        "limit_mb": UPLOAD_BYTES // MB,
+        "language": corpus.language,
+        "model": configured_model(corpus.language),
+        "has_model": model_installed(corpus.language),
+    }
+    return render(request, "corpus/upload.html", context)
+
+
+@require_POST
+def show_preview(request: HttpRequest, name: str) -> HttpResponse:
+    corpus = get_corpus(request, name, Role.MANAGER)
+    form = _valid_form(request)
+    files, keys = form.chosen()
+    sent = request.FILES.getlist("file")
+    # A file that is sent again under its name is a corrected one.
+    names = {file.name for file in sent}
+    files, keys = ([upload for upload in group if upload.name not in names] for group in (files, keys))
+    files += receive(files=sent, user=user_of(request), earlier=[*files, *keys])
+    if not files and not keys:
+        return HttpResponse()
+    preview = preview_uploads(corpus=corpus, files=files, keys=keys, options=form.options())
+    unused = {file.name for file in preview.files if not file.format}
+    context = {
+        "corpus": corpus,
+        "form": form,
+        "columns": form.columns(preview),
+        "uploads": [(upload, upload in keys, upload.name in unused) for upload in (*files, *keys)],
+        "preview": preview,
+        "new": preview.instances - preview.repeated,
+        "splits": dict(preview.splits),
+        "words": [(word, word.senses.most_common(4)) for word in preview.words[:WORDS_SHOWN]],
+        "language": preview.language,
+        "model": configured_model(preview.language),
+        "induce": form.cleaned_data["induce"] or not form.cleaned_data["uploads"],
+    }
+    return render(request, "corpus/upload_preview.html", context)
+
+
+@require_POST
+def start(request: HttpRequest, name: str) -> HttpResponse:
+    corpus = get_corpus(request, name, Role.MANAGER)
+    form = _valid_form(request)
+    files, keys = form.chosen()
+    if not files:
+        raise InputError("Choose the files to import.")
+    induce, user = form.cleaned_data["induce"], user_of(request)
+    job = start_import(corpus=corpus, files=files, keys=keys, options=form.options(), user=user, induce=induce)
+    return HttpResponseClientRedirect(job.get_absolute_url())
+
+
+def _valid_form(request: HttpRequest) -> UploadForm:
+    form = UploadForm(request.POST, user_of(request))
+    if not form.is_valid():
+        raise InputError(str(next(iter(form.errors.values()))[0]))
+    return form
+
+
+urlpatterns = [
+    path("c/<str:name>/upload/", page, name="upload"),
+    path("c/<str:name>/upload/preview/", show_preview, name="upload-preview"),
+    path("c/<str:name>/upload/import/", start, name="start-import"),
+]
