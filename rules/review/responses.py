@@ -1,7 +1,8 @@
 """What the review screen's views share: reading their parameters, and answering with the whole desk."""
 
+from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django_htmx.http import replace_url, reswap, retarget, trigger_client_event
 
 from corpus.access import get_word, user_of
@@ -41,8 +42,8 @@ def show_desk(request: HttpRequest, desk: Desk, rule_id: int | None, *, toast: s
     if rule_id:
         context |= card_context(desk, rule_of(word, rule_id))
     else:
-        waiting = word.corpus.rules.visible().filter(status=Status.SELECTED, word__gt=word.pk).order_by("word_id")
-        context["next_word"] = Word.objects.filter(pk__in=waiting.values("word_id")[:1]).first()
+        waiting = Exists(Rule.objects.visible().filter(status=Status.SELECTED, word=OuterRef("pk")))
+        context["next_word"] = word.corpus.words.filter(waiting, name__gt=word.name).order_by("name").first()
     if "HX-Request" not in request.headers:
         context["senses"] = word.senses.filter(merged_into=None).order_by("label")
         return render(request, "review/screen.html", context)

@@ -15,10 +15,10 @@ from corpus.tokens import fold
 from rules.access import get_event, get_rule
 from rules.models import Status
 from rules.models.review import verdict_label
+from rules.models.rules import UNDER_REVIEW
 from rules.review.responses import asked_rule, ids_in, open_desk, required_rule, show_desk
 from rules.review.timeline import undone_words
 from rules.services import editing, history, verdicts
-from rules.models.rules import UNDER_REVIEW
 from wsdreview.errors import InputError
 
 WORDS_LISTED = 20
@@ -35,7 +35,7 @@ def words(request: HttpRequest, name: str) -> HttpResponse:
         accepted=Count("status", filter=Q(status=Status.ACCEPTED)),
         disputed=Count("status", filter=Q(status=Status.DISPUTED)),
     )
-    page = Paginator(totals.order_by("word_id"), WORDS_LISTED).get_page(request.GET.get("page"))
+    page = Paginator(totals.order_by("word__name"), WORDS_LISTED).get_page(request.GET.get("page"))
     by_id = corpus.words.in_bulk([row["word"] for row in page])
     rows = [(by_id[row["word"]], row) for row in page]
     return render(request, "review/words.html", {"corpus": corpus, "page": page, "rows": rows, "search": search})
