@@ -2,8 +2,6 @@
 
 MB = 2**20
 
-#: The files of one upload, as sent.
-UPLOAD_BYTES = 250 * MB
 #: The files of one upload or command, once archives are unpacked.
 UNPACKED_BYTES = 500 * MB
 FILES = 20_000

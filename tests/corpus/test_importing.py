@@ -1,8 +1,6 @@
 import pytest
 from django.core.files.base import ContentFile
 from django.core.management import CommandError
-from wsdreview.jobs.attempts import claim
-from wsdreview.jobs.uploads import store_upload
 
 from corpus.formats.options import Options
 from corpus.models import Corpus, Import, Instance, Sense, Sentence, Word
@@ -12,6 +10,8 @@ from corpus.services.summaries import missing_layers, preview
 from tests.corpus.formats.samples import ALL_WORDS, CONLLU, CSV, SEMCOR, SENSEVAL
 from tests.corpus.importing import instances, load  # noqa: F401
 from wsdreview.errors import ConflictError
+from wsdreview.jobs.attempts import claim
+from wsdreview.jobs.uploads import store_upload
 
 # ruff: noqa: F811
 
@@ -149,12 +149,9 @@ def test_two_imports_of_one_file_at_once_add_it_once(load, corpus):
 def test_a_preview_shows_what_would_happen_and_stores_nothing(load, tmp_path):
     (tmp_path / "a.csv").write_text(BAD, encoding="utf-16")
     shown = preview(paths=[tmp_path / "a.csv"])
-    assert (shown.files[0].format, shown.files[0].encoding, shown.files[0].mapping["word"]) == (
-        "table",
-        "utf-16",
-        "word",
-    )
-    assert [(word.name, word.senses) for word in shown.words][0] == ("come.v", {"voltar": 1, "vir": 1})
+    (file,) = shown.files
+    assert (file.format, file.encoding, file.mapping["word"]) == ("table", "utf-16", "word")
+    assert (shown.words[0].name, shown.words[0].senses) == ("come.v", {"voltar": 1, "vir": 1})
     assert (shown.examples[1].left, shown.examples[1].target) == ("She ", "came")
     assert ([problem.line for problem in shown.problems], shown.skippable, bool(shown.error)) == ([5, 6], True, True)
     assert not preview(paths=[tmp_path / "a.csv"], options=Options(skip_invalid=True)).error

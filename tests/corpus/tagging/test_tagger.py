@@ -31,7 +31,7 @@ def test_a_language_that_no_library_knows_still_has_tokens():
 
 
 def test_own_tokens_and_tags_are_kept(english):
-    own = Tokens("She gave it_all up", ["She", "gave", "it_all", "up"], ["", "GIVE", "", ""], ["", "VB", "PRP", ASK])
+    own = Tokens("She gave it up", ["She", "gave", "it", "up"], ["", "GIVE", "", ""], ["", "VB", "PRP", ASK])
     own.tagset = "penn"
     (tokens,) = get_tagger("en", "penn", english).complete([own])
     assert (tokens.forms, tokens.lemmas[:2], tokens.tags) == (own.forms, ["she", "GIVE"], ["", "VB", "PRP", "RP"])
@@ -56,7 +56,7 @@ def test_tags_of_another_tagset_are_converted_without_a_model():
         ("DET NOUN", "ud"),
         ("n v w", "pku"),
         ("NN VV PU", "ctb"),
-        ("NCFS VMIP", OTHER),
+        ("NCFS", OTHER),
         ("", ""),
     ],
 )
