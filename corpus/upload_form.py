@@ -39,10 +39,8 @@ def _menu(label: str, unset: str, choices: dict[str, str]) -> forms.ChoiceField:
 
 
 def _uploads() -> forms.ModelMultipleChoiceField:
-    gone = "An uploaded file is no longer kept. Reload the page and choose the files again."
-    return forms.ModelMultipleChoiceField(
-        Upload.objects.none(), required=False, error_messages={"invalid_choice": gone}
-    )
+    errors = {"invalid_choice": "An uploaded file is no longer kept. Reload the page and choose the files again."}
+    return forms.ModelMultipleChoiceField(Upload.objects.none(), required=False, error_messages=errors)
 
 
 class UploadForm(forms.Form):

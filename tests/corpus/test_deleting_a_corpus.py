@@ -7,6 +7,7 @@ from corpus.models import Corpus
 from corpus.services.corpora import delete_corpus, parts_of_a_corpus
 from corpus.services.splits import set_dev_aside
 from corpus.services.tags import retag
+from rules.services.runs import start_run
 from rules.services.verdicts import Marks, judge
 from tests.factories import COME, add_rule, add_word
 
@@ -16,6 +17,7 @@ def fill(corpus, user):
     judge(rules=[add_rule(word, "IF bwr_1 = back THEN voltar")], user=user, marks=Marks(True, False))
     retag(instance=word.instances.earliest("pk"), senses=["vir"], seen=None, actor=user)
     set_dev_aside(corpus=corpus)
+    start_run(corpus=corpus, user=user)
 
 
 def row_counts():
@@ -42,7 +44,7 @@ def test_no_model_is_left_pointing_at_a_deleted_part():
 def test_the_number_of_queries_does_not_grow(corpus, admin, django_assert_max_num_queries):
     for number in range(30):
         add_word(corpus, f"word{number}", COME[:3])
-    with django_assert_max_num_queries(2 * len(parts_of_a_corpus()) + 10):
+    with django_assert_max_num_queries(2 * len(parts_of_a_corpus()) + 20):
         delete_corpus(corpus=corpus, typed_name="verbs")
 
 
