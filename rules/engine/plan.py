@@ -10,7 +10,7 @@ from rules.engine.selection import Thresholds
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
-    settings: Sequence[str] = tuple(SETTINGS)
+    feature_settings: Sequence[str] = tuple(SETTINGS)
     #: The paper's N: a value is unknown unless it occurs this often with some one sense.
     min_counts: Sequence[int] = (1, 3)
     #: The paper calls a confidence of 1 "unpruned".
@@ -27,4 +27,4 @@ class Plan:
 
     @property
     def features(self) -> set[str]:
-        return {name for setting in self.settings for name in SETTINGS[setting]}
+        return {name for setting in self.feature_settings for name in SETTINGS[setting]}

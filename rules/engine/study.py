@@ -157,7 +157,7 @@ def study(table: Table, plan: Plan) -> Findings:
 def _trees(lesson: Lesson, plan: Plan) -> Iterator[tuple[tuple[str, int, float], list[Step], list[Branch]]]:
     for min_count in plan.min_counts:
         reader = _Reader(lesson, plan.thresholds)
-        for setting in plan.settings:
+        for setting in plan.feature_settings:
             if features := lesson.features(SETTINGS[setting], min_count):
                 grown = grow(lesson.data(features))
                 for confidence in plan.confidences:

@@ -32,15 +32,15 @@ def _count(label: str, initial: int, help_text: str, least: int = 1, most: int =
 
 class StudyForm(forms.Form):
     groups = {
-        "Trees": ["settings", "min_counts", "confidences", "min_sense_count"],
+        "Trees": ["feature_settings", "min_counts", "confidences", "min_sense_count"],
         "The paper’s filter": ["max_error", "min_novelty", "min_coverage", "min_support", "min_criteria"],
         "The evidence test": ["min_right", "min_bound"],
     }
 
-    settings = forms.MultipleChoiceField(
+    feature_settings = forms.MultipleChoiceField(
         label="Feature settings",
         choices=[(name, f"{name}: {label}") for name, label in SETTING_LABELS.items()],
-        initial=list(_PAPER.settings),
+        initial=list(_PAPER.feature_settings),
         widget=forms.CheckboxSelectMultiple,
     )
     min_counts = NumbersField(
@@ -68,8 +68,8 @@ class StudyForm(forms.Form):
         "Lower bound above", _LIMITS.min_bound, "Precision’s 95% lower bound. It must also beat the sense’s share."
     )
 
-    def clean_settings(self) -> list[str]:
-        return [name for name in SETTINGS if name in self.cleaned_data["settings"]]
+    def clean_feature_settings(self) -> list[str]:
+        return [name for name in SETTINGS if name in self.cleaned_data["feature_settings"]]
 
 
 def _learn(table: Table, options: Options, word: Word) -> Findings:

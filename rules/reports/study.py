@@ -68,7 +68,9 @@ class Filtered(StudyReport):
     @cached_property
     def _variants(self) -> list[tuple[str, int]]:
         options = Run.objects.filter(pk__in=self.studies().values("run")).values_list("options", flat=True)
-        pairs = {(count, setting) for run in options for count in run["min_counts"] for setting in run["settings"]}
+        pairs = {
+            (count, setting) for run in options for count in run["min_counts"] for setting in run["feature_settings"]
+        }
         return [(setting, count) for count, setting in sorted(pairs)]
 
     @cached_property
