@@ -11,8 +11,11 @@ from rules.engine.conditions import match
 from rules.engine.counts import Counts
 from rules.engine.measures import MEASURES
 from rules.engine.ruleset import Decisions, Entry, SenseEntry, WordRules, to_matrix
-from rules.engine.weights import Fit, Floats, fit_weights
+from rules.engine.weights import Floats, fit_weights
 
+STIFFNESS = 1.0
+LEARNED_STIFFNESS = 5.0
+SCALE = 2.0
 _DECIMALS = 3
 
 
@@ -98,8 +101,8 @@ def refit(word: WordRules, table: Table, train: Rows) -> WordRules:
     matches = to_matrix([match(rule.conditions, table.columns, rows) for rule in evidence], len(table))
     matches, credit = _pooled(matches[:, flags], credit_of(table, labels)[:, flags])
     senses = np.array([labels.index(rule.sense) for rule in evidence], np.intp)
-    start = Fit(np.array([sense.prior for sense in word.senses]), np.array([rule.weight for rule in evidence], float))
-    fit = fit_weights(matches, senses, credit, start if start.priors.any() else None)
+    learned = np.array([rule.weight for rule in evidence], float)
+    fit = fit_weights(matches, senses, credit, np.where(learned > 0, LEARNED_STIFFNESS, STIFFNESS), learned * SCALE)
     priors, weights = fit.priors.round(_DECIMALS).tolist(), iter(fit.weights.round(_DECIMALS).tolist())
     return replace(
         word,

@@ -7,13 +7,10 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 
-#: The penalty on squared weights. It keeps a rule that was right three times out of three from outweighing all others.
-RIDGE = 0.5
 #: How firmly a prior is held at the logarithm of its sense's frequency.
 PRIOR_RIDGE = 1.0
 #: A rule is evidence for its sense, never against it.
 MIN_WEIGHT = 0.01
-_MAX_STEPS = 50
 _TOLERANCE = 1e-3
 
 
@@ -32,19 +29,29 @@ def totals_of(fit: Fit, matches: Floats, senses: NDArray[np.intp]) -> Floats:
     return (np.eye(len(fit.priors))[:, senses] * fit.weights) @ matches + fit.priors[:, None]
 
 
-def fit_weights(matches: Floats, senses: NDArray[np.intp], credit: Floats, start: Fit | None = None) -> Fit:
+def fit_weights(
+    matches: Floats,
+    senses: NDArray[np.intp],
+    credit: Floats,
+    stiffness: Floats | float,
+    anchors: Floats | float = 0.0,
+    *,
+    start: Fit | None = None,
+    steps: int = 50,
+) -> Fit:
     """Newton's method, with the weights kept at or above `MIN_WEIGHT`.
 
     `matches` (rules, rows) flags where each rule holds, and `senses` numbers each rule's sense. `credit` (senses,
-    rows) is how many instances of each sense a row stands for. `start` only saves steps: the optimum is unique.
+    rows) is how many instances of each sense a row stands for. A weight is drawn towards its anchor by a squared
+    penalty of that `stiffness`. `start` only saves steps: the optimum is unique.
     """
     count, sizes = len(credit), credit.sum(axis=0)
     frequencies = credit.sum(axis=1) + 0.5
     # A prior is the weight of a rule that always holds.
     design = np.vstack([np.ones((count, len(sizes))), matches])
     owners = np.concatenate([np.arange(count), senses])
-    centre = np.concatenate([np.log(frequencies / frequencies.sum()), np.zeros(len(senses))])
-    ridge = np.repeat([PRIOR_RIDGE, RIDGE], [count, len(senses)])
+    centre = np.concatenate([np.log(frequencies / frequencies.sum()), np.broadcast_to(anchors, len(senses))])
+    ridge = np.concatenate([np.full(count, PRIOR_RIDGE), np.broadcast_to(stiffness, len(senses))])
     floor = np.repeat([-np.inf, MIN_WEIGHT], [count, len(senses)])
     membership, same_sense = np.eye(count)[:, owners], owners[:, None] == owners
 
@@ -54,7 +61,7 @@ def fit_weights(matches: Floats, senses: NDArray[np.intp], credit: Floats, start
 
     values = np.maximum(centre if start is None else np.concatenate(start), floor)
     loss, probabilities = evaluate(values)
-    for _ in range(_MAX_STEPS):
+    for _ in range(steps):
         gradient = (design @ (probabilities * sizes - credit).T)[np.arange(len(owners)), owners]
         gradient += ridge * (values - centre)
         expected = design * probabilities[owners]
