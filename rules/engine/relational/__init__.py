@@ -11,11 +11,13 @@ import numpy as np
 from corpus.table import Rows, Table, to_indices
 from rules.engine.assembly import credit_of, senses_of, undecided
 from rules.engine.conditions import Conditions, features_of
-from rules.engine.relational.atoms import Atoms
+from rules.engine.relational.atoms import Atoms, learner_features
 from rules.engine.relational.lessons import make_lessons
 from rules.engine.relational.search import Search
 from rules.engine.relational.teacher import Teacher
 from rules.engine.ruleset import Entry
+
+__all__ = ["learn", "learner_features"]
 
 #: Rules are chosen on a sample of at most this many sentences. Publishing fits their weights on all.
 MAX_ROWS = 8_000
@@ -32,7 +34,7 @@ def learn(
 ) -> list[Entry]:
     """New evidence rules for what the `background` rules miss, in the order found. None is one of `banned`.
 
-    The table needs the columns of `atoms.learner_features`, and those that the background rules test.
+    The table needs the columns of `learner_features`, and those that the background rules test.
     """
     random = np.random.default_rng(seed)
     table = table.take(_sample(train, random))

@@ -14,7 +14,6 @@ from scipy import sparse
 from corpus.features import FEATURES
 from corpus.features.relational import usable_features
 from corpus.table import Column, Table
-from corpus.tagging.text import WORD
 from rules.engine.conditions import MAX_VALUE_LENGTH
 
 #: A value must be in this many sentences.
@@ -26,6 +25,8 @@ _UNUSED = re.compile(r"p?cw._.|pbw._[345]|bw._[45]|gram_.3|near_10")
 # Comparing these shows which lemmas are function words, in any language and tagset.
 _ANY_WORD = [f"bw{side}_{nth}" for side in "lr" for nth in (1, 2, 3)]
 _CONTENT_WORD = [f"cw{side}_{nth}" for side in "lr" for nth in (1, 2, 3)]
+# Not punctuation, a number, an initial or the stub of a contraction. One Chinese character is a word.
+_WORDLIKE = re.compile(r"[^\W\d_]{2}|(?![\x00-\u052f])[^\W\d_]")
 _ENGLISH_AUXILIARIES = {"be", "have", "do", "to", "not"}
 
 
@@ -56,7 +57,7 @@ class Atoms:
             if name in columns and name != skipped and not _UNUSED.fullmatch(name):
                 found = [value for value, count in _counts(columns[name]).items() if count >= MIN_COUNT]
                 if name in TOPICAL:
-                    found = [value for value in found if value not in function_words and WORD.search(value)]
+                    found = [value for value in found if value not in function_words and _WORDLIKE.search(value)]
                 found = sorted(value for value in found if value == value.strip() and len(value) <= MAX_VALUE_LENGTH)
                 features += [name] * len(found)
                 values += found

@@ -17,12 +17,14 @@ MAX_CONDITIONS = 3
 MAX_VALUES = 5
 #: Each value of a rule must be right on this many real instances.
 MIN_RIGHT = 2
+#: And on this share of those that it matches, as well as on more than its sense's share.
+MIN_PRECISION = 0.0
 #: The penalty on squared weights, as a share of the instances and at most.
 RIDGE_SHARE, MAX_RIDGE = 0.025, 25.0
 #: The share by which another value, and another condition, must raise a rule's gain.
 VALUE_COST, CONDITION_COST = 0.03, 0.15
 #: The search ends when no rule gains this much, in twice the nats saved.
-MIN_GAIN = 0.3
+MIN_GAIN = 0.1
 #: Atoms with the same value that overlap this much (Jaccard) say the same thing.
 SAME = 0.8
 #: How many pairs of a feature and a sense are grown into rules at each step, and from how many of their values.
@@ -64,7 +66,8 @@ class Search:
     def _supported(self, covers: Vector) -> NDArray[np.bool_]:
         """A reviewer sees only real instances, so these must bear a rule out, whatever the teacher thinks."""
         right = covers @ self.gold.T
-        return (right >= MIN_RIGHT) & (right > covers.sum(axis=1, keepdims=True) * self.gold.mean(axis=1) + 1e-3)
+        least = np.maximum(self.gold.mean(axis=1), MIN_PRECISION)
+        return (right >= MIN_RIGHT) & (right > covers.sum(axis=1, keepdims=True) * least + 1e-3)
 
     def forbid(self, conditions: Conditions, sense: str) -> None:
         """Never give this rule, nor its values again in another set or through a window that finds the same rows."""
