@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from django.conf import settings
 from django.core.files import File
 
-from corpus.formats.limits import MB, UPLOAD_BYTES
+from corpus.formats.limits import MB
 from corpus.formats.options import Options
 from corpus.models import Corpus
 from corpus.services.summaries import Preview, preview
@@ -16,8 +17,9 @@ from wsdreview.refusals import TooLargeError
 
 def receive(*, files: Sequence[File], user: User, earlier: Sequence[Upload] = ()) -> list[Upload]:
     """Keep the files for a worker. Together with those sent `earlier`, they make one upload."""
-    if sum(file.size for file in files) + sum(upload.size for upload in earlier) > UPLOAD_BYTES:
-        raise TooLargeError(f"An upload may have at most {UPLOAD_BYTES // MB} MB. Zip the files, or send fewer.")
+    limit = settings.MAX_UPLOAD_BYTES
+    if sum(file.size for file in files) + sum(upload.size for upload in earlier) > limit:
+        raise TooLargeError(f"An upload may have at most {limit // MB} MB. Zip the files, or send fewer.")
     return [store_upload(file, user) for file in files]
 
 

@@ -1,5 +1,6 @@
 """The upload page: choose files, see what they hold, then import them."""
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
@@ -7,7 +8,7 @@ from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from corpus.access import get_corpus, user_of
-from corpus.formats.limits import MB, UPLOAD_BYTES
+from corpus.formats.limits import MB
 from corpus.models import Role
 from corpus.services.imports import start_import
 from corpus.services.uploads import preview_uploads, receive
@@ -23,8 +24,8 @@ def page(request: HttpRequest, name: str) -> HttpResponse:
     corpus = get_corpus(request, name, Role.MANAGER)
     context = {
         "corpus": corpus,
-        "limit": UPLOAD_BYTES,
-        "limit_mb": UPLOAD_BYTES // MB,
+        "limit": settings.MAX_UPLOAD_BYTES,
+        "limit_mb": settings.MAX_UPLOAD_BYTES // MB,
         "language": corpus.language,
         "model": configured_model(corpus.language),
         "has_model": model_installed(corpus.language),

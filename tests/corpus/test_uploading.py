@@ -2,12 +2,10 @@ import json
 import re
 
 import pytest
-from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from corpus.models import Instance
-from corpus.services import uploads
 from rules.models.runs import Run
 from wsdreview.jobs.models import Job, Upload
 
@@ -87,8 +85,8 @@ def test_only_managers_upload(client, send, annotator, outsider):
     assert not Upload.objects.exists()
 
 
-def test_the_limit_is_on_all_the_files_together(send, page, monkeypatch):
-    monkeypatch.setattr(uploads, "UPLOAD_BYTES", len(TABLE) + 10)
+def test_the_limit_is_on_all_the_files_together(send, page, settings):
+    settings.MAX_UPLOAD_BYTES = len(TABLE) + 10
     assert send("uploads", file=[file(), file(name="more.csv")]).status_code == 413
     first = held(page("upload-preview", file=file()))
     assert page("upload-preview", uploads=first, file=file(name="more.csv")).status_code == 413
@@ -117,7 +115,7 @@ def test_a_table_without_headings_keeps_its_first_row(page, run_jobs):
     assert Instance.objects.visible().count() == 12
 
 
-def test_the_example_file_imports_and_the_missing_model_is_explained(client, page, run_jobs):
+def test_the_example_file_imports_and_the_missing_model_is_explained(client, page, run_jobs, settings):
     assert "No spaCy model is installed for “en”" in client.get(reverse("upload", args=["verbs"])).text
     example = (settings.ASSETS / "static" / "example.csv").read_text(encoding="utf-8")
     page("start-import", uploads=held(page("upload-preview", file=file(example))))
