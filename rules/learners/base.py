@@ -33,6 +33,15 @@ class Learner:
     def defaults(self) -> Options:
         return {name: field.initial for name, field in self.form.base_fields.items()}
 
+    def changed(self, options: Options) -> list[tuple[str, str]]:
+        """The label and value of each option that is not at its default."""
+        fields = self.form.base_fields
+        return [
+            (str(fields[name].label or name), ", ".join(map(str, value)) if isinstance(value, list) else str(value))
+            for name, value in options.items()
+            if name in fields and value != fields[name].initial
+        ]
+
     def options(self, given: Mapping[str, Any]) -> Options:
         """Every option, checked, with defaults for those not given."""
         if unknown := given.keys() - self.defaults.keys():

@@ -10,8 +10,8 @@ from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Sum
 from django.db.models.functions import Coalesce
 from django.utils import timezone
-from wsdreview.jobs.services import Part, submit
 
+from corpus.job_access import scope_of
 from corpus.models import Corpus, Instance, Sense, Split, Word
 from corpus.naming import named_words
 from rules.learners import DEFAULT_LEARNER, get_learner
@@ -20,6 +20,7 @@ from rules.models.runs import Origin, Run, Study, Tree
 from rules.services.history import lock_words
 from wsdreview.accounts.models import User
 from wsdreview.errors import InputError
+from wsdreview.jobs.services import Part, submit
 
 RUN_JOB, WORD_JOB = "induce", "induce-word"
 
@@ -45,7 +46,7 @@ def start_run(
             title=f"Induce rules for {what} in {corpus.name}",
             params={"run": run.pk},
             user=user,
-            scope=f"corpus:{corpus.pk}",
+            scope=scope_of(corpus),
             parts=[Part(WORD_JOB, word.name, {"run": run.pk, "word": word.pk}) for word in studied],
             key=f"run:{hashlib.sha256(content.encode()).hexdigest()}",
         )

@@ -1,20 +1,20 @@
 """Recounts words that have changed. `corpus` only raises a word's revision, and never calls up to the rules."""
 
+from corpus.job_access import scope_of
+from corpus.models import Corpus
+from rules.services.recount import recount_stale, stale_words
 from wsdreview.jobs.attempts import Attempt
 from wsdreview.jobs.registry import Result, periodic, register
 from wsdreview.jobs.services import submit
-
-from corpus.models import Corpus
-from rules.services.recount import recount_stale, stale_words
 
 RECOUNT_JOB = "recount"
 
 
 @periodic(5)
 def submit_recounts() -> None:
-    for pk, name in stale_words().values_list("corpus_id", "corpus__name").distinct():
-        title = f"Recount the rules of {name}"
-        submit(kind=RECOUNT_JOB, title=title, params={"corpus": pk}, scope=f"corpus:{pk}", key=f"{RECOUNT_JOB}:{pk}")
+    for corpus in Corpus.objects.filter(pk__in=stale_words().values("corpus")):
+        title, scope = f"Recount the rules of {corpus.name}", scope_of(corpus)
+        submit(kind=RECOUNT_JOB, title=title, params={"corpus": corpus.pk}, scope=scope, key=f"{RECOUNT_JOB}:{scope}")
 
 
 def _recount(attempt: Attempt) -> Result:
