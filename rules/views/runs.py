@@ -39,15 +39,17 @@ class Starter:
     options: forms.Form
 
     @property
-    def groups(self) -> dict[str, list[forms.BoundField]]:
+    def groups(self) -> dict[str, list[tuple[forms.BoundField, Any]]]:
+        """Under each heading, its fields with their errors, as the form template takes them."""
         groups = getattr(self.options, "groups", {"": list(self.options.fields)})
-        return {heading: [self.options[name] for name in names] for heading, names in groups.items()}
+        fields = {field.name: (field, field.errors) for field in self.options}
+        return {heading: [fields[name] for name in names] for heading, names in groups.items()}
 
     @property
     def is_customised(self) -> bool:
-        return bool(self.options.errors or self.learner.changed(self.options.initial)) or (
-            self.options.is_bound and self.options.has_changed()
-        )
+        if self.options.is_bound:
+            return not self.options.is_valid() or bool(self.learner.changed(self.options.cleaned_data))
+        return bool(self.learner.changed(dict(self.options.initial)))
 
 
 @require_http_methods(["GET", "POST"])
