@@ -131,6 +131,11 @@ class Aligner:
         return {self.target.vocabulary[partner]: count for partner, count in found if count > 0.01}
 
 
+def warm_up() -> None:
+    """Compile the kernels, or load them from numba's cache."""
+    Aligner(Sentences([["a"]]), Sentences([["b"]])).links(0)
+
+
 def _spelling(word: str) -> str:
     """Cognates and names tend to share their first letters, accents aside."""
     letters = "".join(letter for letter in unicodedata.normalize("NFKD", word) if not unicodedata.combining(letter))

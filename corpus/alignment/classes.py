@@ -20,9 +20,9 @@ class ProjectedClasses:
         self._by_lemma: dict[str, Counter[WordClass | None]] = defaultdict(Counter)
         for (lemma, word_class), count in links.items():
             self._by_lemma[lemma][word_class] = count
-        forms = Counter(map(target.readings.lemma, target.forms.vocabulary))
+        inflected = {lemma for form in target.forms.vocabulary if (lemma := target.readings.lemma(form)) != form}
         common = {lemma for lemma, count in target.lemmas.frequencies().items() if count >= _COMMON}
-        self._rigid = {lemma for lemma in common if forms[lemma] == 1}
+        self._rigid = common - inflected
         # Each lemma has one vote, so that a few common function words do not decide for the rest.
         self._by_ending: dict[str, Shares] = defaultdict(lambda: defaultdict(float))
         self._common_votes: Shares = defaultdict(float)
@@ -45,6 +45,6 @@ class ProjectedClasses:
         # Lemmatisers take some articles and prepositions for verbs, but their links give them away.
         fit *= 1 - ((own[None] + own[WordClass.PREPOSITION]) / (own.total() + _ENDING_WEIGHT)) ** 2
         if lemma in self._rigid and word_class == WordClass.VERB:
-            # Where verbs inflect, a common word with one form is not a verb but, say, a reflexive pronoun.
+            # Where verbs inflect, a common word that never does is not a verb but, say, a reflexive pronoun.
             fit *= (self._rigid_votes[word_class] + 1) / (self._common_votes[word_class] + 1)
         return fit

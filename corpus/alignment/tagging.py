@@ -14,7 +14,7 @@ from corpus.tagsets import WordClass
 #: Below this confidence most tags are wrong, often because the translator left the word out.
 MIN_CONFIDENCE = 0.45
 
-_CLASSES = {"n": WordClass.NOUN, "v": WordClass.VERB, "a": WordClass.ADJECTIVE, "r": WordClass.ADVERB}
+POS_CLASSES = {"n": WordClass.NOUN, "v": WordClass.VERB, "a": WordClass.ADJECTIVE, "r": WordClass.ADVERB}
 #: The share of the work that parsing takes, for progress reports.
 _PARSING = 0.6
 
@@ -57,5 +57,5 @@ def _occurrences(side: Side, words: Sequence[Lexeme], progress: Progress) -> Ite
                 (word for word in by_lemma.get(lemma, ()) if occurs_at(tokens, position, lemma, word.pos)), None
             )
             if chosen and not phrases.is_tense_marker(tokens, position, side.language):
-                word_class = _CLASSES.get(chosen.pos, tokens.classes[position])
+                word_class = POS_CLASSES.get(chosen.pos, tokens.classes[position])
                 yield chosen, Occurrence(pair, tokens, position, lemma, word_class)

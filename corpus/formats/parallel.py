@@ -1,5 +1,6 @@
 """Reads sentence pairs from two line-aligned files, a table or TMX, or from a folder or archive of these."""
 
+import hashlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,7 +10,7 @@ from itertools import chain, groupby, islice
 
 from corpus.formats import limits
 from corpus.formats.markup import elements, text_of
-from corpus.formats.parallel_languages import code_or_blank, file_language, swapped
+from corpus.formats.parallel_languages import CLEAR, code_or_blank, file_language, lean
 from corpus.formats.rows import Row, heading, read_rows
 from corpus.formats.sources import Source, refusal
 from corpus.tagging import language_code
@@ -47,13 +48,22 @@ class Parallel:
             if len(self.pairs) > MAX_PAIRS:
                 raise refusal(file, line, f"there are more than {MAX_PAIRS:,} sentence pairs. Use a part of them")
 
+    def digest(self) -> str:
+        """The same for the same pairs, whatever files they came in."""
+        digest = hashlib.sha256()
+        for source, target in self.pairs:
+            digest.update(f"{source}\t{target}\n".encode(errors="replace"))
+        return digest.hexdigest()
+
     def skip(self, file: str, line: int | None, reason: str) -> None:
         if len(self.skipped) < limits.PROBLEMS:
             self.skipped.append(Problem(file, line, reason))
 
 
 class _NotATable(InputError):
-    pass
+    def __init__(self, source: Source, problems: Iterable[Problem] = ()) -> None:
+        remedy = "Give the file of translations too or, if it is a table, choose its columns."
+        super().__init__(f"{source.name} has no column for each language. {remedy}", problems)
 
 
 def read_parallel(sources: Sequence[Source], languages: tuple[str, str], columns: Sequence[str] = ()) -> Parallel:
@@ -91,7 +101,14 @@ class _Reader:
             self.read.notes.append(f"{source.name}: TMX, {source.encoding}")
             return
         headings = {*chain(*_HEADINGS), *self.languages, *map(heading, self.columns)}
-        for _, rows in groupby(read_rows(source, headings), lambda row: row.sheet):
+        every_row = read_rows(source, headings)
+        try:
+            first_rows = list(islice(every_row, _SAMPLE_ROWS))
+        except InputError as error:
+            if source.workbook or source.suffix in (".csv", ".tsv") or not error.problems:
+                raise
+            raise _NotATable(source, error.problems) from None
+        for _, rows in groupby(chain(first_rows, every_row), lambda row: row.sheet):
             try:
                 self.read.add(self._table(source, rows))
             except _NotATable:
@@ -134,7 +151,7 @@ class _Reader:
                 f"{first.name} has {len(sentences):,} lines and {second.name} has {len(translations):,}. "
                 "Each line of one must translate the same line of the other."
             )
-        if swapped(sentences[:_SAMPLE_ROWS], translations[:_SAMPLE_ROWS], self.languages):
+        if lean(sentences[:_SAMPLE_ROWS], translations[:_SAMPLE_ROWS], self.languages) < -CLEAR:
             raise InputError(
                 f"{first.name} seems to be in {self.languages[1]} and {second.name} in {self.languages[0]}. "
                 "Swap the files or the languages."
@@ -171,8 +188,7 @@ class _Reader:
         sample = list(islice(rows, _SAMPLE_ROWS))
         start, (first, second) = self._layout(source, sample)
         width = len(sample[start - 1].cells) if start else _usual_width(sample)
-        # A comma or semicolon may also be the sentence's own, and would shift the cells after it.
-        exact = not source.workbook and b"\t" not in source.read(2**16)
+        exact = _punctuated(source)
         for line, cells, _ in chain(sample[start:], rows):
             if exact and any(cells[width:]):
                 self.read.skip(source.name, line, f"the row has {len(cells)} cells, not {width}. Put each in “…”")
@@ -213,13 +229,20 @@ class _Reader:
     def _guessed(self, source: Source, sample: list[Row]) -> list[int]:
         """The first two columns that hold words in most rows, in the order that their languages show."""
         worded = Counter(at for row in sample for at, cell in enumerate(row.cells) if any(map(str.isalpha, cell)))
-        found = sorted(at for at, count in worded.items() if count > 0.7 * len(sample) or count > len(sample) - 2 > 0)
-        sides = [["".join(row.cells[at : at + 1]) for row in sample] for at in found[:2]]
+        found = sorted(at for at, count in worded.items() if count > len(sample) / 2)[:2]
         if len(found) < 2:
-            raise _NotATable(
-                f"{source.name} has no two columns of text. Give the file of translations too, or a table or TMX file."
-            )
-        return found[1::-1] if swapped(sides[0], sides[1], self.languages) else found[:2]
+            raise _NotATable(source)
+        first, second = (["".join(row.cells[at : at + 1]) for row in sample] for at in found)
+        order = lean(first, second, self.languages)
+        # Sentences of one language, cut at their commas, also look like columns.
+        if abs(order) < CLEAR and _punctuated(source):
+            raise _NotATable(source)
+        return found[::-1] if order < -CLEAR else found
+
+
+def _punctuated(source: Source) -> bool:
+    """Whether what parts the cells, a comma or semicolon, may also be a sentence's own."""
+    return not source.workbook and b"\t" not in source.read(2**16)
 
 
 def _usual_width(rows: list[Row]) -> int:

@@ -10,8 +10,8 @@ from corpus.tagging.text import WORD
 from wsdreview.errors import InputError
 
 _SAMPLE_WORDS = 500
-#: How much better two texts must suit the other order of the languages, out of 2.
-_MARGIN = 0.5
+#: A `lean` this far from 0 is not chance.
+CLEAR = 0.4
 
 
 @lru_cache(maxsize=256)
@@ -42,10 +42,10 @@ def _share_in(language: str, words: list[str]) -> float:
         return 0
 
 
-def swapped(first: Sequence[str], second: Sequence[str], languages: tuple[str, str]) -> bool:
-    """Whether the first texts are clearly in the second language, and the reverse."""
+def lean(first: Sequence[str], second: Sequence[str], languages: tuple[str, str]) -> float:
+    """From 2, if the texts are plainly in the two languages in that order, through 0 to -2 for the other order."""
     sides = [WORD.findall(" ".join(text[:200] for text in texts))[:_SAMPLE_WORDS] for texts in (first, second)]
     if not all(sides):
-        return False
+        return 0
     straight = _share_in(languages[0], sides[0]) + _share_in(languages[1], sides[1])
-    return _share_in(languages[1], sides[0]) + _share_in(languages[0], sides[1]) > straight + _MARGIN
+    return straight - _share_in(languages[1], sides[0]) - _share_in(languages[0], sides[1])

@@ -88,7 +88,7 @@ class Migration(migrations.Migration):
                 ('attempt', models.CharField(blank=True, max_length=50)),
                 ('done', models.BooleanField(default=False)),
                 ('created', models.DateTimeField(auto_now_add=True)),
-                ('owner', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('corpus', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='parallel_texts', to='corpus.corpus')),
             ],
             options={
                 'ordering': ['name'],

@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING, Self
 
 from django.db import models
 
-from corpus.models.corpora import Corpus
+from corpus.models.corpora import Corpus, Membership, Role
 from wsdreview.accounts.models import User
 
 if TYPE_CHECKING:
@@ -15,8 +15,11 @@ class ParallelTextQuerySet(models.QuerySet["ParallelText"]):
         return self.filter(done=True)
 
     def visible_to(self, user: User) -> Self:
-        """A text is for its owner and site admins, unless it is shared with everyone who has an account."""
-        return self.ready() if user.is_superuser else self.ready().filter(models.Q(owner=user) | models.Q(shared=True))
+        """Site admins see every text, and managers those of their corpora and those shared with the site."""
+        if user.is_superuser:
+            return self.ready()
+        managed = Membership.objects.filter(user=user, role=Role.MANAGER).values("corpus")
+        return self.ready().filter(models.Q(corpus__in=managed) | models.Q(models.Exists(managed), shared=True))
 
 
 class ParallelText(models.Model):
@@ -25,8 +28,8 @@ class ParallelText(models.Model):
     name = models.CharField(max_length=80, validators=Corpus._meta.get_field("name").validators[:1])
     source_language = models.CharField(max_length=12)
     target_language = models.CharField(max_length=12)
-    #: Null for a text imported on the command line, which belongs to the site.
-    owner = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    #: The corpus that it was uploaded to. A text without one is the site's, imported on the command line.
+    corpus = models.ForeignKey(Corpus, models.CASCADE, null=True, blank=True, related_name="parallel_texts")
     shared = models.BooleanField(default=False)
     size = models.PositiveIntegerField()
     #: Of the languages and the pairs, whatever files they came in.
@@ -46,7 +49,7 @@ class ParallelText(models.Model):
         return self.name
 
     def managed_by(self, user: User) -> bool:
-        return user.is_superuser or self.owner_id == user.pk
+        return user.is_superuser or user.memberships.filter(corpus=self.corpus_id, role=Role.MANAGER).exists()
 
     def pairs(self, start: int = 0, stop: int | None = None) -> list[tuple[str, str]]:
         first, offset = divmod(start, PairBatch.SIZE)

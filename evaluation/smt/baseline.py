@@ -73,7 +73,7 @@ class Translator:
 
     def _sentence_options(self, forms: Sequence[str]) -> list[list[Option]]:
         """A word that the text never showed is copied, as names and numbers should be."""
-        return [self._options(self._source.lemma(form)) or [Option((fold(form),), 0)] for form in forms]
+        return [self._options(self._source.lemma(form), fold(form)) or [Option((fold(form),), 0)] for form in forms]
 
     def _decode(self, options: list[list[Option]]) -> tuple[str, dict[int | None, Phrase]]:
         units = self._decoder.translate(options)

@@ -44,42 +44,49 @@ def _offspring(links: Links) -> list[list[int]]:
 
 
 class Lexicon:
+    """Counts are kept by source lemma, which pools them, and by source form, which keeps number and tense apart."""
+
     def __init__(self, bitext: Bitext) -> None:
-        self._by_source: dict[str, Counter[Phrase]] = defaultdict(Counter)
+        self._by_lemma: dict[str, Counter[Phrase]] = defaultdict(Counter)
+        self._by_form: dict[str, Counter[Phrase]] = defaultdict(Counter)
         self._by_target: Counter[Phrase] = Counter()
         self._spontaneous: Counter[str] = Counter()
         self._target_words = 0
         aligner = bitext.aligner()
-        for index, (sources, targets) in enumerate(zip(aligner.source, bitext.target.forms, strict=True)):
+        sentences = zip(bitext.source.lemmas, bitext.source.forms, bitext.target.forms, strict=True)
+        for index, (lemmas, forms, targets) in enumerate(sentences):
             if links := aligner.links(index):
-                self._count(sources, targets, _offspring(links))
+                self._count(lemmas, forms, targets, _offspring(links))
 
-    def _count(self, sources: list[str], targets: list[str], runs: list[list[int]]) -> None:
-        for source, run in zip(sources, runs, strict=True):
-            self.add(source, tuple(targets[position] for position in run))
+    def _count(self, lemmas: list[str], forms: list[str], targets: list[str], runs: list[list[int]]) -> None:
+        for lemma, form, run in zip(lemmas, forms, runs, strict=True):
+            translation = tuple(targets[position] for position in run)
+            self.add(lemma, translation)
+            self._by_form[form][translation] += 1
         linked = {position for run in runs for position in run}
         self._spontaneous.update(word for position, word in enumerate(targets) if position not in linked)
         self._target_words += len(targets)
 
-    def add(self, source: str, translation: Phrase) -> None:
-        self._by_source[source][translation] += 1
+    def add(self, lemma: str, translation: Phrase) -> None:
+        self._by_lemma[lemma][translation] += 1
         self._by_target[translation] += 1
 
-    def _option(self, source: str, translation: Phrase) -> Option:
-        """Scored by both directions. P(source | translation) alone, as in IBM's models, favours rare words."""
-        seen = self._by_source.get(source, Counter())
-        count = seen[translation] + _SMOOTHING
-        forward = log(count / (seen.total() + 1))
-        backward = log(count / (self._by_target[translation] + 1))
-        return Option(translation, forward + backward / 2)
-
-    def options(self, source: str, *, droppable: bool = True) -> list[Option]:
+    def options(self, lemma: str, form: str = "", *, droppable: bool = True) -> list[Option]:
         """The word's likeliest translations, best first. There are none for a word that was never linked."""
-        seen = self._by_source.get(source, Counter())
-        return self.ranked(source, (phrase for phrase, _ in seen.most_common(CANDIDATES) if phrase or droppable))
+        tables = self._by_lemma.get(lemma, Counter()), self._by_form.get(form, Counter())
+        phrases = {phrase: None for seen in tables for phrase, _ in seen.most_common(CANDIDATES) if phrase or droppable}
+        return self.ranked(lemma, phrases, form)[:CANDIDATES]
 
-    def ranked(self, source: str, phrases: Iterable[Phrase]) -> list[Option]:
-        return sorted((self._option(source, phrase) for phrase in phrases), key=lambda option: -option.score)
+    def ranked(self, lemma: str, phrases: Iterable[Phrase], form: str = "") -> list[Option]:
+        """Scored in both directions. P(source | translation) alone, as in IBM's models, favours rare words."""
+        of_lemma, of_form = self._by_lemma.get(lemma, Counter()), self._by_form.get(form, Counter())
+        options = []
+        for phrase in phrases:
+            count = of_lemma[phrase] + _SMOOTHING
+            forward = (of_form[phrase] + count / (of_lemma.total() + 1)) / (of_form.total() + 1)
+            backward = count / (self._by_target[phrase] + 1)
+            options.append(Option(phrase, log(forward) + log(backward) / 2))
+        return sorted(options, key=lambda option: -option.score)
 
     def spontaneous(self) -> list[Option]:
         """The words that most often translate nothing, such as articles."""
