@@ -9,7 +9,7 @@ from corpus.tagging.text import WORD, Span, lemmatizer
 from corpus.tagsets import WORD_CLASSES, WordClass
 from corpus.tokens import Tokens, fold
 
-_CLASSES = {"n": WordClass.NOUN, "v": WordClass.VERB, "a": WordClass.ADJECTIVE, "r": WordClass.ADVERB}
+POS_CLASSES = {"n": WordClass.NOUN, "v": WordClass.VERB, "a": WordClass.ADJECTIVE, "r": WordClass.ADVERB}
 
 
 def occurs_at(tokens: Tokens, position: int, lemma: str, pos: str = "") -> bool:
@@ -17,7 +17,7 @@ def occurs_at(tokens: Tokens, position: int, lemma: str, pos: str = "") -> bool:
     if tokens.lemma_values[position] != lemma:
         return False
     tag, classes = tokens.tag_values[position], WORD_CLASSES.get(tokens.tagset)
-    return not (tag and classes and pos in _CLASSES) or classes.get(tag) == _CLASSES[pos]
+    return not (tag and classes and pos in POS_CLASSES) or classes.get(tag) == POS_CLASSES[pos]
 
 
 def positions(forms: Sequence[str], lemmas: Sequence[str], lemma: str) -> list[range]:

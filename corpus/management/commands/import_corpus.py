@@ -1,9 +1,8 @@
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
-from wsdreview.commands import Result, SiteCommand
-from wsdreview.jobs.services import drop_scope
 
 from corpus.formats.options import FORMAT_ALIASES, FORMAT_LABELS, ROLES, Options
 from corpus.formats.records import SPLITS
@@ -11,7 +10,10 @@ from corpus.models import Corpus
 from corpus.services.corpora import create_corpus, delete_corpus
 from corpus.services.imports import start_import
 from corpus.services.summaries import word_counts
+from wsdreview.commands import Result, SiteCommand
 from wsdreview.errors import InputError, Problem
+from wsdreview.jobs.models import Job
+from wsdreview.jobs.services import drop_scope
 
 _LISTED = 30
 
@@ -47,17 +49,23 @@ class Command(SiteCommand):
             **{name: options[name] for name in ("words", "encoding", "language", "split", "skip_invalid")},
         )
         files, keys = ([Path(path).absolute() for path in options[name]] for name in ("paths", "key"))
-        existing = Corpus.objects.filter(name=options["corpus"]).first()
-        corpus = existing or create_corpus(name=options["corpus"])
+        return self.import_into(
+            options["corpus"], lambda corpus: start_import(corpus=corpus, files=files, keys=keys, options=chosen)
+        )
+
+    def import_into(self, name: str, start: Callable[[Corpus], Job]) -> Result:
+        """Do the job that `start` submits, and return the import summary. A new corpus that gets nothing is removed."""
+        existing = Corpus.objects.filter(name=name).first()
+        corpus = existing or create_corpus(name=name)
         try:
-            result = self.run_job(start_import(corpus=corpus, files=files, keys=keys, options=chosen))
+            result = self.run_job(start(corpus))
         finally:
             if not existing and not corpus.imports.exists():
                 drop_scope(scope=f"corpus:{corpus.pk}")
                 delete_corpus(corpus=corpus, typed_name=corpus.name)
-        for note in result["notes"]:
+        for note in result.get("notes", ()):
             self.note(note)
-        del result["url"]
+        result.pop("url", None)
         return {**result, "words": word_counts(corpus)}
 
     def describe(self, result: Result) -> str:
