@@ -34,20 +34,26 @@ class Encoder:
         try:
             import torch
             from transformers import AutoModel, AutoTokenizer
+            from transformers.utils import logging
         except ImportError:
             raise InputError("The contextual system needs: pip install 'wsdreview[contextual]'") from None
+        # Loading reports the unused weights of the model's own task as if they were a fault.
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
         try:
             self._tokenizer = AutoTokenizer.from_pretrained(model, trust_remote_code=False)
             network = AutoModel.from_pretrained(model, trust_remote_code=False)
         except (OSError, ValueError) as error:
             raise InputError(f"The model “{model}” cannot be loaded: {str(error).splitlines()[0]}") from error
+        if not self._tokenizer.is_fast or network.config.is_encoder_decoder:
+            raise InputError(f"The model “{model}” does not suit: choose an encoder with a fast tokenizer, like BERT.")
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         # Half precision is about three times as fast on processors that have it, and far slower on the others.
-        halved = self._device == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16")
+        halved = self._device == "cpu" and getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16")
         self._network = network.to(self._device, torch.bfloat16 if halved else torch.float32).eval()
 
     def encode(self, passages: Sequence[Passage]) -> NDArray[np.float32]:
-        """A row a passage: the mean over the target's pieces, for each of the last layers in turn."""
+        """A row a passage: the mean over the target's pieces and the last layers."""
         pieces = [self._pieces(passage) for passage in passages]
         # Batches of like length waste least on padding.
         order = np.argsort([len(each.ids) for each in pieces], kind="stable")
@@ -80,9 +86,5 @@ class Encoder:
             output = self._network(
                 input_ids=ids.to(self._device), attention_mask=mask.to(self._device), output_hidden_states=True
             )
-            layers = output.hidden_states[-LAYERS:]
-            vectors = [
-                torch.cat([layer[row, pieces.target].float().mean(0) for layer in layers])
-                for row, pieces in enumerate(batch)
-            ]
-            return torch.stack(vectors).cpu().numpy()
+            states = torch.stack(output.hidden_states[-LAYERS:]).float().mean(0)
+            return torch.stack([states[row, pieces.target].mean(0) for row, pieces in enumerate(batch)]).cpu().numpy()

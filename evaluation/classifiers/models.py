@@ -26,6 +26,8 @@ BAYES_SMOOTHING = 0.1
 #: Naive Bayes counts the same evidence many times. Dividing its log-odds by this changes no answer of its own.
 BAYES_TEMPERATURE = 8
 MAXENT_C = 100
+CONTEXTUAL_C = 10
+BAYES_POWER = 0.3
 NEIGHBOURS = 30
 #: Kernel PCA takes cubic time, so its components come from at most this many instances.
 LANDMARKS = 1000
@@ -89,6 +91,13 @@ def vote(opinions: list[Shares]) -> Shares:
 
 def ensemble(examples: Examples) -> Shares:
     return vote([model(examples) for model in (naive_bayes, maxent, boosting, kpca)])
+
+
+def contextual(train: NDArray[np.float32], test: NDArray[np.float32], examples: Examples) -> Shares:
+    """Logistic regression on an encoder's vectors, multiplied by naive Bayes on the sparse features."""
+    centre = train.mean(axis=0)
+    dense = logistic_regression(examples, normalize(train - centre), normalize(test - centre), CONTEXTUAL_C)
+    return normalize(dense * naive_bayes(examples) ** BAYES_POWER, "l1")
 
 
 MODELS: dict[str, Model] = {

@@ -8,17 +8,13 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any, NamedTuple
 
+from corpus.formats.sources import Source
 from corpus.tokens import fold
-from evaluation.mt.lines import exact_lines, split_lines
+from evaluation.mt.lines import exact_lines
 from wsdreview.errors import InputError, Problem
 
 # As in the suite's own scorer, a compound is one token, whether a hyphen or a lemmatiser's # joins its parts.
 _TOKEN = re.compile(r"\w+(?:[-#]\w+)*")
-
-
-class Text(NamedTuple):
-    file: str
-    content: str
 
 
 class _Judged(NamedTuple):
@@ -27,11 +23,11 @@ class _Judged(NamedTuple):
     outcome: str
 
 
-def score_suite(suite: Text, output: Text, lemmas: Text | None = None) -> dict[str, Any]:
+def score_suite(suite: Source, output: Source, lemmas: Source | None = None) -> dict[str, Any]:
     """Score a system's output, overall and by `words` and `origins`. A suite in JSON is a scoring suite."""
-    if suite.content.lstrip().startswith(("[", "{")):
+    if suite.text().lstrip().startswith(("[", "{")):
         if lemmas:
-            raise InputError(f"{suite.file} is a scoring suite, which takes costs and no lemmas.")
+            raise InputError(f"{suite.name} is a scoring suite, which takes costs and no lemmas.")
         kind, judged, summarise = "scoring", _judge_costs(suite, output), _accuracy
     else:
         kind, judged, summarise = "translation", _judge_translations(suite, output, lemmas), _coverage
@@ -45,6 +41,12 @@ def score_suite(suite: Text, output: Text, lemmas: Text | None = None) -> dict[s
         "words": {word: summarise(outcomes) for word, outcomes in sorted(words.items())},
         "origins": {origin: summarise(outcomes) for origin, outcomes in sorted(origins.items())},
     }
+
+
+def describe_score(result: dict[str, Any]) -> str:
+    if result["suite"] == "scoring":
+        return f"{result['correct']:,} of {result['total']:,} correct ({result['accuracy']:.1%})."
+    return "{positive:,} positive, {negative:,} negative and {unknown:,} unknown of {total:,}.".format(**result)
 
 
 def _accuracy(outcomes: Iterable[str]) -> dict[str, Any]:
@@ -63,25 +65,23 @@ def _coverage(outcomes: Iterable[str]) -> dict[str, Any]:
     }
 
 
-def _read_key(key: Text) -> list[list[str]]:
+def _read_key(key: Source) -> list[list[str]]:
     rows = []
-    for number, line in enumerate(split_lines(key.content), 1):
+    for number, line in enumerate(key.lines(), 1):
         fields = [field.strip() for field in line.strip().split("\t")]
         if len(fields) == 5 and all(fields):
             rows.append(fields)
         elif any(fields):
             reason = "expected five fields separated by tabs: id, corpus, source word, correct words and wrong words"
-            raise InputError(f"{key.file} is not a MuCoW key.", [Problem(key.file, number, reason)])
+            raise InputError(f"{key.name} is not a MuCoW key.", [Problem(key.name, number, reason)])
     if not rows:
-        raise InputError(f"{key.file} is empty.")
+        raise InputError(f"{key.name} is empty.")
     return rows
 
 
-def _judge_translations(key: Text, output: Text, lemmas: Text | None) -> list[_Judged]:
+def _judge_translations(key: Source, output: Source, lemmas: Source | None) -> list[_Judged]:
     rows = _read_key(key)
-    versions = [
-        exact_lines(text.content, text.file, len(rows), f"items in {key.file}") for text in (output, lemmas) if text
-    ]
+    versions = [exact_lines(text, len(rows), f"items in {key.name}") for text in (output, lemmas) if text]
     return [
         _Judged(word, origin, _outcome(lines, set(fold(correct).split()), set(fold(wrong).split())))
         for (_, origin, word, correct, wrong), *lines in zip(rows, *versions, strict=True)
@@ -98,25 +98,30 @@ def _outcome(versions: list[str], correct: set[str], wrong: set[str]) -> str:
     return "unknown"
 
 
-def _read_contrastive(suite: Text) -> list[tuple[str, str, int]]:
+def _read_contrastive(suite: Source) -> list[tuple[str, str, int]]:
     """Each item's word, origin and number of contrastive translations."""
     try:
-        items = json.loads(suite.content)
+        items = json.loads(suite.text())
         read = [(item["ambig word"], item.get("origin", ""), item["errors"]) for item in items]
     except json.JSONDecodeError as error:
-        raise InputError(f"{suite.file} is not JSON.", [Problem(suite.file, error.lineno, error.msg)]) from None
+        raise InputError(f"{suite.name} is not JSON.", [Problem(suite.name, error.lineno, error.msg)]) from None
     except (KeyError, TypeError, ValueError, RecursionError):
         read = []
     if not read or not all(isinstance(errors, list) for _, _, errors in read):
-        raise InputError(f"{suite.file} is not a MuCoW scoring suite: a list of items with “ambig word” and “errors”.")
-    return [(str(word), str(origin), len(errors)) for word, origin, errors in read]
+        raise InputError(f"{suite.name} is not a MuCoW scoring suite: a list of items with “ambig word” and “errors”.")
+    return [(_printable(word), _printable(origin), len(errors)) for word, origin, errors in read]
 
 
-def _judge_costs(suite: Text, output: Text) -> list[_Judged]:
+def _printable(value: object) -> str:
+    """JSON can spell a NUL or half a surrogate pair, which neither a terminal nor a database takes."""
+    return "".join(filter(str.isprintable, str(value)))
+
+
+def _judge_costs(suite: Source, output: Source) -> list[_Judged]:
     items = _read_contrastive(suite)
     expected = sum(1 + contrastive for _, _, contrastive in items)
-    lines = exact_lines(output.content, output.file, expected, f"references and contrastives in {suite.file}")
-    costs = (_cost(line, output.file, number) for number, line in enumerate(lines, 1))
+    lines = exact_lines(output, expected, f"references and contrastives in {suite.name}")
+    costs = (_cost(line, output.name, number) for number, line in enumerate(lines, 1))
     judged = []
     for word, origin, contrastive in items:
         reference, *others = islice(costs, 1 + contrastive)

@@ -1,15 +1,21 @@
 """Senseval answer files, keys and sense maps."""
 
 import re
-import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from typing import TypeVar
 
+from corpus.formats.keys import loose_id
+from corpus.formats.records import lexeme
+from corpus.formats.sources import lines_of
 from wsdreview.errors import InputError, Problem
 
 #: An item, such as `art.n`, and the id of one of its instances.
 Reference = tuple[str, str]
 #: Senses with shares that add up to 1. It is empty when the instance was not attempted.
 Answer = dict[str, float]
+
+_Value = TypeVar("_Value")
 
 MAX_PROBLEMS = 20
 _WEIGHTED = re.compile(r"(.+)/([-+]?(?:\d{1,99}(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d{1,2}|[eE]-\d+)?)")
@@ -43,7 +49,7 @@ def read_key(text: str, file: str) -> dict[Reference, list[str]]:
 def read_sense_map(text: str, file: str) -> dict[str, list[tuple[str, int]]]:
     """For each sense, its ancestors from the nearest up, each with its number of children."""
     ancestors = {}
-    for number, (sense, *rest) in _lines(text):
+    for number, (sense, *rest) in _lines(text, file):
         if len(rest) % 2 or not all(re.fullmatch(r"[1-9]\d{0,8}", count) for count in rest[::2]):
             reason = "expected a sense, then the number of children and the name of each of its ancestors"
             raise InputError(f"{file} is not a sense map.", [Problem(file, number, reason)])
@@ -61,20 +67,41 @@ def write_answers(answers: Iterable[tuple[Reference, Mapping[str, float]]]) -> I
         yield " ".join([*map(as_field, reference), *senses]) + "\n"
 
 
-def refuse_unknown(unknown: list[Reference], file: str, where: str) -> None:
-    if unknown:
-        problems = [Problem(file, None, f"no instance “{' '.join(each)[:120]}”") for each in unknown[:MAX_PROBLEMS]]
-        raise InputError(f"{file} has {len(unknown):,} unknown ids, which are not in {where}.", problems)
+def join(
+    given: Mapping[Reference, _Value],
+    known: Collection[Reference],
+    file: str,
+    where: str,
+    *,
+    skip_unknown: bool = False,
+) -> dict[Reference, _Value]:
+    """A file's entries under the known references. One that is spelled differently joins if only one can be meant."""
+    alike = defaultdict(list)
+    for reference in known:
+        if reference not in given:
+            alike[loose_id(*reference)].append(reference)
+    joined, unknown = {}, []
+    for reference, value in given.items():
+        fitting = [reference] if reference in known else alike[loose_id(*reference)]
+        fitting = [each for each in fitting if lexeme(each[0]).matches(lexeme(reference[0]))]
+        if len(fitting) == 1 and fitting[0] not in joined:
+            joined[fitting[0]] = value
+        else:
+            unknown.append(" ".join(reference)[:200])
+    if unknown and not skip_unknown:
+        problems = [Problem(file, None, f"unknown id “{each}”") for each in unknown[:MAX_PROBLEMS]]
+        raise InputError(f"{file} has ids that are not in {where}: {len(unknown):,} of {len(given):,}.", problems)
+    return joined
 
 
-def _lines(text: str) -> Iterator[tuple[int, list[str]]]:
-    for number, line in enumerate(re.split(r"\r\n?|\n", unicodedata.normalize("NFC", text)), 1):
+def _lines(text: str, file: str) -> Iterator[tuple[int, list[str]]]:
+    for number, line in enumerate(lines_of(text, file), 1):
         if fields := line.partition("!!")[0].split():
             yield number, fields
 
 
 def _records(text: str, file: str) -> list[tuple[int, list[str]]]:
-    records = list(_lines(text))
+    records = list(_lines(text, file))
     if not records:
         raise InputError(f"{file} is empty.")
     reason = "expected an item, an id and senses, separated by spaces"

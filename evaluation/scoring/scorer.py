@@ -1,10 +1,12 @@
 """Senseval's scoring: an answer earns the share of its weight that lies on right senses."""
 
+import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, Self, TypeVar
+from typing import Literal, Self, TypeVar, get_args
 
 Grain = Literal["fine", "coarse", "mixed"]
+GRAINS: tuple[Grain, ...] = get_args(Grain)
 SenseMap = Mapping[str, Sequence[tuple[str, int]]]
 _Id = TypeVar("_Id")
 
@@ -32,8 +34,14 @@ class Score:
         return {**vars(self), "precision": self.precision, "recall": self.recall}
 
 
-def credit(answer: Mapping[str, float], right: Collection[str]) -> float:
-    return sum(share for sense, share in answer.items() if sense in right)
+def credit(
+    answer: Mapping[str, float], right: Collection[str], grain: Grain = "fine", sense_map: SenseMap | None = None
+) -> float:
+    """What one answer earns, from 0 to 1. A sense that the map lacks has no parent."""
+    if grain == "fine":
+        return sum(share for sense, share in answer.items() if sense in right)
+    worth = _coarse if grain == "coarse" else _mixed
+    return sum(share * worth(sense, right, sense_map or {}) for sense, share in answer.items())
 
 
 def score(
@@ -42,15 +50,9 @@ def score(
     grain: Grain = "fine",
     sense_map: SenseMap | None = None,
 ) -> Score:
-    """The score over the key's instances. A sense that the map lacks has no parent."""
-    attempts = [(answers[instance], right) for instance, right in key.items() if answers.get(instance)]
-    if grain == "fine":
-        return Score(sum(credit(*attempt) for attempt in attempts), len(attempts), len(key))
-    worth = _coarse if grain == "coarse" else _mixed
-    correct = sum(
-        share * worth(sense, right, sense_map or {}) for answer, right in attempts for sense, share in answer.items()
-    )
-    return Score(correct, len(attempts), len(key))
+    """The score over the key's instances."""
+    credits = [credit(answers[each], right, grain, sense_map) for each, right in key.items() if answers.get(each)]
+    return Score(round(math.fsum(credits), 9), len(credits), len(key))
 
 
 def _lineage(sense: str, sense_map: SenseMap) -> list[str]:

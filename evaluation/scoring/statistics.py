@@ -1,7 +1,7 @@
 """How sure a score is, and whether two systems differ. Both take one credit, from 0 to 1, for each instance."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -31,6 +31,13 @@ def paired_p_value(first: ArrayLike, second: ArrayLike) -> float:
     kept = np.random.default_rng(0).binomial(counts, 0.5, (RESAMPLES, len(counts)))
     as_large = np.abs((2 * kept - counts) @ sizes) >= abs(differences.sum()) - 1e-9
     return float((as_large.sum() + 1) / (RESAMPLES + 1))
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """The p-values, raised so that the chance of any false finding among them all stays below a chosen level."""
+    order = np.argsort(p_values)
+    raised = np.maximum.accumulate(np.take(p_values, order) * np.arange(len(order), 0, -1))
+    return np.minimum(raised, 1)[np.argsort(order)].tolist()
 
 
 def confusions(answer: Mapping[str, float], right: Collection[str]) -> dict[tuple[str, str], float]:
