@@ -1,9 +1,10 @@
 """What every passage must satisfy whatever its format, and the search for targets that a file does not mark."""
 
 import re
+from collections import defaultdict
 
 from corpus.formats import limits
-from corpus.formats.records import SPLITS, Passage, Target
+from corpus.formats.records import SPLITS, Lexeme, Passage, Target, lexeme
 from corpus.tagging import Tagger
 from corpus.tagging.languages import UNSPACED
 from corpus.tagging.locate import dictionary_spans, model_spans, positions
@@ -13,6 +14,7 @@ _ROUGH_TOKEN = re.compile(r"\w+|\S")
 _SPLIT_NAMES = {"training": "train", "development": "dev", "validation": "dev", "val": "dev", "testing": "test"}
 #: After the model has failed this often to find what the dictionary missed, it is no longer asked.
 _MODEL_MISSES = 300
+_NOTES = 10
 
 
 def passage_fault(passage: Passage) -> str | None:
@@ -74,3 +76,25 @@ def _fault(lemma: str, count: int, remedy: str) -> str | None:
         return None
     found = "does not occur" if not count else "occurs twice" if count == 2 else f"occurs {count} times"
     return f"“{lemma}” {found} in the sentence. {remedy}"
+
+
+class Twins:
+    """Notices the words and senses of a typed table that are probably one, spelled in two ways."""
+
+    def __init__(self) -> None:
+        self.senses: dict[Lexeme, dict[str, None]] = defaultdict(dict)
+
+    def add(self, target: Target) -> None:
+        self.senses[target.word].update(dict.fromkeys(target.senses))
+
+    def notes(self) -> list[str]:
+        notes = []
+        for word, labels in self.senses.items():
+            first: dict[str, str] = {}
+            for label in labels:
+                if (twin := first.setdefault(label.casefold().rstrip("."), label)) != label:
+                    both = f"{word.name} has both “{twin}” and “{label}”"
+                    notes.append(f"{both}, which count as different senses. Merge them if they are one.")
+            if word.pos and lexeme(word.lemma) in self.senses:
+                notes.append(f"{word.lemma} and {word.name} count as different words. Name them alike if they are one.")
+        return notes[:_NOTES]

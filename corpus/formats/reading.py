@@ -7,7 +7,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from corpus.formats import limits
-from corpus.formats.checks import Finder, passage_fault, target_fault
+from corpus.formats.checks import Finder, Twins, passage_fault, target_fault
 from corpus.formats.detect import DICTIONARY, FORMATS, KEY, kind_of, name_parts, split_in_name
 from corpus.formats.keys import Definition, Key, read_dictionary
 from corpus.formats.options import FORMAT_ALIASES, Options
@@ -72,6 +72,7 @@ class Reading:
         self.definitions: list[Definition] = []
         self.files: list[File] = []
         self._by_digest: dict[str, Source] = {}
+        self._twins = Twins()
         self._chosen: dict[Lexeme, bool] = {}
         self._ids: dict[tuple[str, str, str], tuple[File, int | None]] = {}
         for source in open_sources(paths, options.encoding):
@@ -162,6 +163,7 @@ class Reading:
                 return
         if absent := [word.name for word in self.wanted if not any(met.matches(word) for met in self._chosen)]:
             self.notes.append(f"The files have no instance of {', '.join(absent)}.")
+        self.notes += self._twins.notes()
         if not self.fatal:
             for key in dict.fromkeys(chain.from_iterable(keys.values())):
                 self.left_over += key.left_over()[: limits.PROBLEMS]
@@ -219,6 +221,8 @@ class Reading:
                 self.problems.append(Problem(file.name, passage.line, fault))
             else:
                 passage.targets.append(target)
+                if file.kind == "table":
+                    self._twins.add(target)
         return bool(passage.targets)
 
     def _is_chosen(self, word: Lexeme) -> bool:

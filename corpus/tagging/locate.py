@@ -11,6 +11,28 @@ from corpus.tokens import Tokens, fold
 
 POS_CLASSES = {"n": WordClass.NOUN, "v": WordClass.VERB, "a": WordClass.ADJECTIVE, "r": WordClass.ADVERB}
 
+# Forms that are also words of their own, which the dictionary therefore leaves alone.
+_IRREGULAR = {
+    "bear": "bore born",
+    "bind": "bound",
+    "bite": "bit",
+    "break": "broke broken",
+    "fall": "fell",
+    "feel": "felt",
+    "find": "found",
+    "grind": "ground",
+    "leave": "left",
+    "lie": "lay",
+    "life": "lives",
+    "rise": "rose",
+    "see": "saw",
+    "shoot": "shot",
+    "speak": "spoke",
+    "think": "thought",
+    "win": "won",
+    "wind": "wound",
+}
+
 
 def occurs_at(tokens: Tokens, position: int, lemma: str, pos: str = "") -> bool:
     """Whether a tagged token has the folded lemma and, where both are known, the part of speech (n, v, a or r)."""
@@ -40,11 +62,22 @@ def dictionary_spans(text: str, lemma: str, language: str) -> list[Span]:
     runs = positions(forms, [lemmatize(form) for form in forms], lemma)
     # A capital can change the entry, as German's nouns do.
     runs = runs or positions(forms, [lemmatize(word[0]) for word in words], lemma)
+    if not runs and language == "en":
+        first = lemma.partition(" ")[0]
+        inflected = _english_forms(first)
+        runs = positions(forms, [first if form in inflected else form for form in forms], lemma)
     return [(words[run[0]].start(), words[run[-1]].end()) for run in runs]
 
 
+def _english_forms(lemma: str) -> set[str]:
+    """The dictionary takes "writing" and "means" for nouns, and gives no verb for them."""
+    plain = {lemma + suffix for suffix in ("s", "es", "ed", "ing")}
+    stem = lemma[:-1] if lemma.endswith("e") else lemma + lemma[-1:]
+    return {*plain, f"{stem}ed", f"{stem}ing", *_IRREGULAR.get(lemma, "").split()}
+
+
 def model_spans(text: str, lemma: str, tagger: Tagger) -> list[Span]:
-    """The same, going by the model, which knows from the sentence that "left" is a form of leave."""
+    """The same, going by the model, which knows from the sentence that "'s" is a form of be."""
     tokens = next(tagger.tag([text]))
     spans = token_spans(tokens)
     runs = positions(tokens.form_values, tokens.lemma_values, fold(lemma))

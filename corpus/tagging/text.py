@@ -16,6 +16,8 @@ _ABBREVIATION = re.compile(
     r"(?:\b(?:[^\W\d_]|Mrs?|Ms|Dra?|Sra?|Jr|St|Prof|Gen|Gov|Sen|Rep|Rev|Lt|Col|Capt|Sgt|Mt|Nos?|[Ff]igs?|[Vv]ol|vs|cf|pp"
     r"|Jan|Feb|Aug|Sept?|Oct|Nov|Dec))$"
 )
+# simplemma gives a dialect's "gan".
+_CORRECTIONS = {("en", "gone"): "go"}
 
 
 def sentence_spans(text: str) -> list[Span]:
@@ -51,6 +53,7 @@ def lemmatizer(language: str) -> Callable[[str], str]:
 
     @lru_cache(maxsize=200_000)
     def lemma(form: str) -> str:
-        return fold(simplemma.lemmatize(form, language)) if form.strip() else form
+        found = fold(simplemma.lemmatize(form, language)) if form.strip() else form
+        return _CORRECTIONS.get((language, form.lower()), found)
 
     return lemma

@@ -13,7 +13,6 @@ from corpus.services.summaries import word_counts
 from wsdreview.commands import Result, SiteCommand
 from wsdreview.errors import InputError, Problem
 from wsdreview.jobs.models import Job
-from wsdreview.jobs.services import drop_scope
 
 _LISTED = 30
 
@@ -61,7 +60,6 @@ class Command(SiteCommand):
             result = self.run_job(start(corpus))
         finally:
             if not existing and not corpus.imports.exists():
-                drop_scope(scope=f"corpus:{corpus.pk}")
                 delete_corpus(corpus=corpus, typed_name=corpus.name)
         for note in result.get("notes", ()):
             self.note(note)

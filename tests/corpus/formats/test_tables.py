@@ -55,7 +55,7 @@ def test_windows_1252_portuguese(read):
 def test_a_given_encoding_is_obeyed(read):
     assert read({"a.csv": "sentence,word,sense\nGo.,go,é".encode("mac-roman")}, encoding="mac-roman").targets[
         0
-    ].senses == ["é"]  # noqa: E501
+    ].senses == ["é"]
     assert read({"b.csv": CSV.encode("cp1252")}, encoding="utf-8").faults[0][0] == 3
 
 
@@ -75,6 +75,7 @@ def test_a_workbooks_numbers_read_as_they_are_shown(read):
     ("row", "reason"),
     [
         ("They come and come.,come,vir", "occurs twice in the sentence. Mark the target as <head>come</head>"),
+        ("He is writing home.", "write.v", "He is [writing] home."),
         ("They left.,come,vir", "does not occur in the sentence. Mark the target as <head>…</head>"),
         ("They <head>come.,come,vir", "mark exactly one target"),
         ("Come, please.,come,vir,x", "more cells than the header"),
@@ -92,15 +93,28 @@ def test_a_bad_row_is_named_by_line(read, row, reason):
     [
         ("It took place today.", "take place", "It [took place] today."),
         ("She has gone home.", "go.v", "She has [gone] home."),
+        ("He is writing home.", "write.v", "He is [writing] home."),
         ("They left early.", "leave.v", "They [left] early."),
         ("我们学习中医理论。", "中医", "我们学习[中医]理论。"),
         ("I like C++ a lot.", "c++", "I like [C++] a lot."),
         ("The <HEAD> art </HEAD>  part", "art", "The [art] part"),
     ],
 )
-def test_the_target_is_found(read, sentence, word, found, english, monkeypatch):
-    monkeypatch.setenv("WSDREVIEW_MODELS", f"en={english},zh=")
+def test_the_target_is_found(read, sentence, word, found):
     assert marked(read({"a.csv": f"sentence,word,sense\n{sentence},{word},x"}).found[0]) == found
+
+
+def test_the_model_finds_what_the_dictionary_cannot(read, english, monkeypatch):
+    monkeypatch.setenv("WSDREVIEW_MODELS", f"en={english}")
+    assert marked(read({"a.csv": "sentence,word,sense\nIt's late.,be.v,x"}).found[0]) == "It['s] late."
+
+
+def test_near_twins_among_senses_and_words_are_pointed_out(read):
+    notes = read({"a.csv": CSV + "Come on.,come.v,Vir\nCome in.,come,entrar"}).notes
+    assert notes[1:] == [
+        "come.v has both “vir” and “Vir”, which count as different senses. Merge them if they are one.",
+        "come and come.v count as different words. Name them alike if they are one.",
+    ]
 
 
 def test_columns_can_be_mapped(read):
