@@ -71,3 +71,7 @@ def main() -> None:
     tracemalloc.start()
     export("short", "jsonl")
     report(f"Memory to export {SENTENCES:,} instances", tracemalloc.get_traced_memory()[1] / 2**20, "MB")
+
+
+if __name__ == "__main__":
+    main()

@@ -70,3 +70,7 @@ def main() -> None:
         if not ended.returncode or expected not in ended.stderr.splitlines()[-1] + ended.stderr[:600]:
             sys.exit(f"{name} was not refused as expected:\n{ended.stderr[-2000:]}")
         report(f"Refuse input past the limit on {name}", taken, "s", at_most=2)
+
+
+if __name__ == "__main__":
+    main()

@@ -17,3 +17,7 @@ def main() -> None:
     report("… instances", Instance.objects.visible().count(), "", at_least=234_136)
     report("Export it as JSON Lines", seconds(partial(export, "semcor", "jsonl")), "s")
     report("Peak memory of all three", peak_mb(), "MB", at_most=1024)
+
+
+if __name__ == "__main__":
+    main()

@@ -75,7 +75,6 @@ def test_a_workbooks_numbers_read_as_they_are_shown(read):
     ("row", "reason"),
     [
         ("They come and come.,come,vir", "occurs twice in the sentence. Mark the target as <head>come</head>"),
-        ("He is writing home.", "write.v", "He is [writing] home."),
         ("They left.,come,vir", "does not occur in the sentence. Mark the target as <head>…</head>"),
         ("They <head>come.,come,vir", "mark exactly one target"),
         ("Come, please.,come,vir,x", "more cells than the header"),
