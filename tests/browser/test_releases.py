@@ -1,0 +1,29 @@
+import pytest
+
+from tests.factories import add_rule
+
+expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright: see requirements-dev.txt").expect
+
+
+def test_a_manager_orders_rules_publishes_and_tries_the_release(english, open_as, assert_accessible, manager, come):
+    add_rule(come, "bwr_1 = back THEN voltar", outcome="accepted")
+    add_rule(come, "gram_r2 = “back home” THEN regressar", outcome="accepted")
+    add_rule(come, "near_5 = here THEN vir", outcome="accepted", kind="evidence")
+    page = open_as(manager, f"/c/verbs/words/{come.pk}/order/", color_scheme="dark")
+    page.get_by_role("button", name="Move rule 2 up").click()
+    expect(page.locator("tbody tr").first).to_contain_text("regressar")
+    assert_accessible(page)
+
+    page.get_by_role("link", name="Releases").click()
+    assert_accessible(page)
+    page.get_by_role("button", name="Publish").click()
+    expect(page.get_by_role("heading", name="Release 1")).to_be_visible()
+    assert_accessible(page)
+    page.get_by_role("link", name="come.v").click()
+    assert_accessible(page)
+
+    page.get_by_role("link", name="Try it").click()
+    page.get_by_label("Text").fill("He came back home. <b>Come</b> here!\nCome here.")
+    expect(page.get_by_role("heading", name="come.v → regressar")).to_be_visible()
+    expect(page.locator("mark").last).to_have_text("here")
+    assert_accessible(page)

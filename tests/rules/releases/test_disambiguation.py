@@ -1,0 +1,133 @@
+import json
+import os
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from django.conf import settings
+
+from corpus.features import wordnet
+from rules.engine.disambiguation import Disambiguator
+from rules.engine.notation import parse_rule
+from rules.engine.ruleset import Entry, RuleSet, SenseEntry, WordRules
+from rules.services.releases import MAX_CHARACTERS, MAX_TEXTS
+from tests.factories import tagged
+from wsdreview.errors import InputError
+
+ADDRESS = "/api/v1/corpora/verbs/releases/latest/disambiguate/"
+LINES = ["She came back late. Did they come in?", "", "Nothing to see.", "Café crowds come here.", "Winter is coming."]
+IN_PYTHON = """
+import json, sys
+from rules.engine.disambiguation import Disambiguator
+answers = Disambiguator.load("rules.json").disambiguate(open("text.txt", encoding="utf-8"))
+print(json.dumps([answer.to_json() for answer in answers]))
+assert "django" not in sys.modules
+"""
+
+
+def rule_set(name, *rules, language="en", tagset=""):
+    entries = tuple(Entry(*parse_rule(text)) for text in rules)
+    senses = tuple(map(SenseEntry, dict.fromkeys(["usual", *(entry.sense for entry in entries)])))
+    lemma, _, pos = name.partition(".")
+    return RuleSet(language, tagset, {name: WordRules(name, lemma, pos, senses, entries)})
+
+
+def senses(rules, texts, **options):
+    return [answer.sense for answer in Disambiguator(rules, **options).disambiguate(texts)]
+
+
+def test_page_api_command_and_python_agree(english, api, client, reader, accepted, release, tmp_path):
+    (tmp_path / "rules.json").write_bytes(api(reader).get("/api/v1/corpora/verbs/releases/1/").content)
+    (tmp_path / "text.txt").write_text("\r\n".join(LINES), "utf-8")
+    environment = os.environ | {"PYTHONPATH": str(settings.BASE_DIR), "WSDREVIEW_HOME": str(tmp_path / "home")}
+    environment |= {
+        "DJANGO_SETTINGS_MODULE": "wsdreview.settings",
+        "WSDREVIEW_MODELS": f"en={os.path.abspath(english) if os.path.isdir(english) else english}",
+    }
+
+    def output(*arguments):
+        return json.loads(subprocess.check_output([sys.executable, *arguments], cwd=tmp_path, env=environment))
+
+    by_api = api(reader).post(ADDRESS, {"texts": LINES}).json()["results"]
+    assert [(one["line"], one["form"], one["sense"], [r["id"] for r in one["rules"]]) for one in by_api] == [
+        (1, "came", "voltar", [accepted[0].pk]),
+        (1, "come", "entrar", [accepted[1].pk]),
+        (4, "come", "vir", [accepted[3].pk]),
+        (5, "coming", "vir", []),
+    ]
+    assert [one["fallback"] for one in by_api] == [False, False, False, True]
+    assert all(LINES[one["line"] - 1][one["start"] : one["end"]] == one["form"] for one in by_api)
+    client.force_login(reader)
+    page = client.post("/c/verbs/releases/1/try/", {"text": "\r\n".join(LINES)})
+    assert [result["answer"].to_json() for result in page.context["results"]] == by_api
+    assert "<b><u>came</u></b> <mark>back</mark>" in page.text
+    assert (
+        output(settings.BASE_DIR / "manage.py", "disambiguate", "rules.json", "text.txt", "--json")["results"] == by_api
+    )
+    assert output("-c", IN_PYTHON) == by_api
+    assert not (tmp_path / "home").exists()
+
+
+def test_windows_stop_at_a_sentence_and_context_at_a_line():
+    rules = rule_set("bank", "near_5 = fish THEN near", "context = fish THEN wider")
+    assert senses(rules, ["Fish by the bank.", "We fished. The bank was wet.", "The bank."]) == [
+        "near",
+        "wider",
+        "usual",
+    ]
+
+
+def test_another_part_of_speech_is_passed_over_unless_it_is_marked(english):
+    rules = rule_set("bank.n", "bwl_1 = river THEN shore", tagset="penn")
+    assert senses(rules, "They banked the money near the river bank.") == ["shore"]
+    (answer,) = Disambiguator(rules).disambiguate("Hello. They <head>banked</head> it near the river bank.")
+    assert (answer.form, answer.span) == ("banked", (12, 18))
+
+
+def test_decomposed_accents_and_phrases_are_found():
+    assert senses(rule_set("café", "bwr_1 = noir THEN drink", language="fr"), "Un cafe\u0301 noir.") == ["drink"]
+    assert senses(rule_set("look up", "near_3 = word THEN seek"), "Look at it. She looked up words.") == ["seek"]
+
+
+def test_chinese_is_segmented_and_tagged_as_its_corpus_was(chinese):
+    rules = rule_set("使", "pbwr_1 = r THEN make", language="zh", tagset="pku")
+    assert senses(rules, ["这件事使我很高兴。", "大使使用电脑。"]) == ["make"]
+    assert "PKU" in Disambiguator(rules).notices[0]
+
+
+def test_tagged_sentences_need_no_model():
+    disambiguator = Disambiguator(rule_set("come.v", "pbwr_1 = rp THEN entrar", tagset="penn"), model="")
+    sentences = [tagged(text)[0] for text in ("a/DT *come/NN in/RP", "we/PRP *come/VB in/RP")]
+    assert [(one.line, one.sense) for one in disambiguator.disambiguate_tagged(sentences)] == [(2, "entrar")]
+
+
+def test_what_this_machine_lacks_is_never_passed_over_in_silence(monkeypatch, tmp_path):
+    monkeypatch.setenv("WSDREVIEW_MODELS", "en=")
+    monkeypatch.setenv("WSDREVIEW_WORDNET", str(tmp_path))
+    with pytest.raises(InputError, match="dependencies, which needs a spaCy model"):
+        senses(rule_set("take.v", "obj = bus THEN pegar", tagset="penn"), "Take the bus.")
+    with pytest.raises(InputError, match="wordnet-base"):
+        Disambiguator(rule_set("take.v", "obj_class = food THEN tomar"))
+    assert "dictionary" in Disambiguator(rule_set("take.v", "bwr_1 = off THEN tirar", tagset="penn")).notices[0]
+
+
+@pytest.mark.skipif(not wordnet.installed(), reason="needs WordNet: install wordnet-base")
+def test_another_version_of_wordnet_is_refused():
+    with pytest.raises(InputError, match=r"WordNet 1\.7"):
+        Disambiguator(replace(rule_set("take.v", "obj_class = food THEN tomar"), wordnet="1.7"))
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        {},
+        {"texts": "Come."},
+        {"texts": [""] * (MAX_TEXTS + 1)},
+        {"text": "a" * (MAX_CHARACTERS + 1)},
+        {"text": "a " * 9000},
+    ],
+    ids=["empty", "not a list", "many", "long", "one long sentence"],
+)
+def test_a_request_past_the_limits_is_refused(api, reader, release, body):
+    assert api(reader).post(ADDRESS, body).status_code == 400

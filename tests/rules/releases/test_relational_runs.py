@@ -1,0 +1,35 @@
+import pytest
+
+from rules.services.rulesets import current_rule_set
+from rules.services.runs import start_run
+from tests.factories import add_rule
+
+
+@pytest.fixture
+def induce(corpus, come, run_jobs):
+    def run(**options):
+        start_run(corpus=corpus, learner="relational", options=options)
+        run_jobs()
+        return list(come.rules.filter(status="selected"))
+
+    return run
+
+
+def test_its_rules_enter_the_queue_as_weighted_evidence(corpus, induce):
+    rules = induce(max_rules=3)
+    assert [rule.kind for rule in rules] == ["evidence"] * 3
+    assert all(rule.weight > 0 for rule in current_rule_set(corpus, "selected").words["come.v"].rules)
+
+
+def test_a_second_run_keeps_verdicts_and_proposes_other_rules(come, induce):
+    kept, rejected, replaced = induce(max_rules=3)
+    written = add_rule(come, "cwr_5 = home THEN voltar", outcome="accepted")
+    come.rules.filter(pk=kept.pk).update(outcome="accepted")
+    come.rules.filter(pk=rejected.pk).update(outcome="rejected")
+    come.rules.filter(pk=replaced.pk).update(superseded_by=written)
+    assert len(induce(max_rules=3)) == 3
+    assert not come.rules.filter(pk__in=[kept.pk, rejected.pk, replaced.pk], proposed=True)
+    assert dict(come.rules.filter(status="accepted").values_list("pk", "kind")) == {
+        kept.pk: "evidence",
+        written.pk: "decisive",
+    }
