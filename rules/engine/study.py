@@ -103,31 +103,36 @@ class _Reader:
     thresholds: Thresholds
 
     def __post_init__(self) -> None:
+        self._conditions: dict[tuple[str, str], Condition] = {}
         self._tests: dict[Condition, tuple[Rows, Rows]] = {}
         self._branches: dict[tuple[Conditions, str], Branch] = {}
 
     def read(self, tree: Tree, features: Sequence[_Feature]) -> tuple[list[Step], list[Branch]]:
+        """The tree's nodes, and those of its branches that are right on some instance with known values."""
         steps, branches, senses = list[Step](), [], self.lesson.senses
-        above: list[tuple[int, _Feature]] = []
+        of_sense = [self.lesson.table.senses.having(sense) for sense in senses]
+        # For each node above the current one: its number, the feature that it tests, and the rows known to reach it.
+        above: list[tuple[int, _Feature, Rows]] = []
         path: list[Condition] = []
         for depth, code, attribute, label, weight, errors in tree.walk():
-            parent = value = None
+            parent, value, feature, reached = None, None, None, self.lesson.rows
             if depth:
-                parent, tested = above[depth - 1]
+                parent, tested, reached = above[depth - 1]
                 value = tested.values[code]
-                path[depth - 1 :] = [self._condition(tested, value)]
+                condition = self._conditions.get((tested.name, value)) or self._new_condition(tested, value)
+                path[depth - 1 :] = [condition]
+                reached &= self._tests[condition][0]
             if attribute >= 0:
-                above[depth:] = [(len(steps), features[attribute])]
-            elif depth:
+                above[depth:] = [(len(steps), features[attribute], reached)]
+                feature = features[attribute].name
+            elif depth and reached & of_sense[label]:
                 branches.append(self._branch(tuple(sorted(path)), senses[label]))
-            feature = features[attribute].name if attribute >= 0 else None
             steps.append(Step(parent, value, feature, senses[label], round(weight, 2), round(errors, 2)))
         return steps, branches
 
-    def _condition(self, feature: _Feature, value: str) -> Condition:
-        condition = Condition(feature.name, "in", (value,))
-        if condition not in self._tests:
-            self._tests[condition] = self.lesson.table.columns[feature.name].having(value), feature.known
+    def _new_condition(self, feature: _Feature, value: str) -> Condition:
+        condition = self._conditions[feature.name, value] = Condition(feature.name, "in", (value,))
+        self._tests[condition] = self.lesson.table.columns[feature.name].having(value), feature.known
         return condition
 
     def _branch(self, conditions: Conditions, sense: str) -> Branch:
@@ -135,7 +140,7 @@ class _Reader:
             return branch
         lesson, tests = self.lesson, map(self._tests.__getitem__, conditions)
         known, unknown = known_and_unknown(tests, lesson.table.senses.having(sense), lesson.rows)
-        selected = known.right > 0 and passes_filter(known, lesson.majority_error, self.thresholds)
+        selected = passes_filter(known, lesson.majority_error, self.thresholds)
         branch = self._branches[conditions, sense] = Branch(conditions, sense, known, unknown, selected)
         return branch
 
@@ -146,11 +151,10 @@ def study(table: Table, plan: Plan) -> Findings:
     if findings.sample.senses < 2:
         return findings
     for variant, steps, branches in _trees(Lesson(table, plan.min_sense_count), plan):
-        selected = sum(branch.selected for branch in branches)
-        findings.trees.append(GrownTree(*variant, len(branches), selected, pack(steps)))
+        leaves, selected = sum(not step.feature for step in steps[1:]), sum(branch.selected for branch in branches)
+        findings.trees.append(GrownTree(*variant, leaves, selected, pack(steps)))
         for conditions, sense, known, unknown, passed in branches:
-            if known.right:
-                findings.rules.setdefault((conditions, sense), []).append(Source(known, unknown, passed, *variant))
+            findings.rules.setdefault((conditions, sense), []).append(Source(known, unknown, passed, *variant))
     return findings
 
 
