@@ -1,0 +1,59 @@
+"""Correcting tags, editing senses and the settings, as a manager does them."""
+
+import pytest
+
+from corpus.models import Corpus
+from tests.factories import COME, add_word
+
+expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright: see requirements-dev.txt").expect
+
+
+def test_a_tag_is_found_corrected_and_undone(open_as, corpus, come, annotator, assert_accessible):
+    add_word(corpus, "get.v", COME[:3])
+    page = open_as(annotator, "/")
+    page.get_by_role("link", name="verbs", exact=True).click()
+    assert_accessible(page)
+    page.get_by_role("searchbox").fill("co")
+    expect(page.get_by_role("link", name="get.v")).to_be_hidden()
+    page.get_by_role("link", name="come.v").click()
+    page.get_by_role("searchbox").fill("envelopes")
+    expect(page.locator(".line")).to_have_count(1)
+
+    page.locator(".line").get_by_role("button", name="vir").click()
+    page.get_by_label("Or type a new one").fill("chegar")
+    page.keyboard.press("Enter")
+    expect(page.locator("#senses")).to_contain_text("chegar")
+    expect(page.locator(".line .tag")).to_have_text("chegar")
+    assert_accessible(page)
+    page.get_by_role("dialog").get_by_role("button", name="Undo").click()
+    expect(page.locator(".line .tag")).to_have_text("vir")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("searchbox")).to_have_value("envelopes")
+    assert_accessible(page)
+
+
+def test_a_sense_is_renamed_and_the_name_is_undone(open_as, come, manager, assert_accessible):
+    page = open_as(manager, f"/c/verbs/words/{come.pk}/", color_scheme="dark")
+    page.get_by_role("button", name="Edit voltar").click()
+    page.get_by_label("Label").fill("vir")
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("dialog")).to_contain_text("Merge the two senses instead")
+    assert_accessible(page)
+    page.get_by_label("Label").fill("retornar")
+    page.keyboard.press("Enter")
+    expect(page.locator(".line .tag").first).to_have_text("retornar")
+    page.get_by_role("button", name="Undo").click()
+    expect(page.locator(".line .tag").first).to_have_text("voltar")
+
+
+def test_a_dev_split_is_set_aside_and_the_corpus_deleted(open_as, come, manager, assert_accessible):
+    page = open_as(manager, "/c/verbs/settings/", viewport={"width": 768, "height": 1024})
+    assert_accessible(page)
+    page.get_by_role("button", name="Set aside").click()
+    expect(page.get_by_text("20% is set aside")).to_be_visible()
+    for typed, answer in (("verb", "Nothing was deleted"), ("verbs", "Deleted verbs")):
+        page.get_by_label("to confirm").fill(typed)
+        page.get_by_role("button", name="Delete corpus").click()
+        expect(page.get_by_text(answer)).to_be_visible()
+    assert not Corpus.objects.exists()
+    assert_accessible(page)
