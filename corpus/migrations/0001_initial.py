@@ -167,7 +167,7 @@ class Migration(migrations.Migration):
                 ('confidence', models.FloatField(blank=True, null=True)),
                 ('source', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='instances', to='corpus.import')),
                 ('sentence', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='instances', to='corpus.sentence')),
-                ('word', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='instances', to='corpus.word')),
+                ('word', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='instances', to='corpus.word')),
             ],
         ),
         migrations.CreateModel(
@@ -220,6 +220,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='sense',
             constraint=models.UniqueConstraint(fields=('word', 'label'), name='one_sense_a_label'),
+        ),
+        migrations.AddIndex(
+            model_name='instance',
+            index=models.Index(fields=['word', 'sense_ids', 'split', 'source'], name='senses_of_a_word'),
+        ),
+        migrations.AddIndex(
+            model_name='instance',
+            index=models.Index(condition=models.Q(('confidence__isnull', False)), fields=['source'], name='automatic_tags'),
         ),
         migrations.AddConstraint(
             model_name='instance',

@@ -45,7 +45,7 @@ class Instance(models.Model):
     """One occurrence of a word."""
 
     source = models.ForeignKey(Import, models.CASCADE, related_name="instances")
-    word = models.ForeignKey(Word, models.CASCADE, related_name="instances")
+    word = models.ForeignKey(Word, models.CASCADE, related_name="instances", db_index=False)
     sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="instances")
     position = models.PositiveIntegerField()
     #: Ids of its senses, in the source's order. Empty when untagged.
@@ -58,6 +58,10 @@ class Instance(models.Model):
     objects = InstanceQuerySet.as_manager()
 
     class Meta:
+        indexes = [
+            models.Index(fields=["word", "sense_ids", "split", "source"], name="senses_of_a_word"),
+            models.Index(fields=["source"], condition=models.Q(confidence__isnull=False), name="automatic_tags"),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["source", "word", "external_id"],

@@ -1,7 +1,7 @@
 """Template helpers that every corpus page shares."""
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html_join
 
 from corpus.models import Corpus, Role
@@ -20,20 +20,13 @@ _TABS = [
 ]
 
 
-def _url(name: str, corpus: Corpus) -> str:
-    try:
-        return reverse(name, args=[corpus.name])
-    except NoReverseMatch:
-        return "#"
-
-
 @register.filter
 def corpus_tabs(current: str, corpus: Corpus) -> str:
     return format_html_join(
         "",
         '<a href="{}"{}>{}</a>',
         (
-            (_url(name, corpus), " aria-current=page" * (name == current.strip()), label)
+            (reverse(name, args=[corpus.name]), " aria-current=page" * (name == current.strip()), label)
             for name, label, role in _TABS
             if corpus.role >= role
         ),
