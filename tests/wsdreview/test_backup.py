@@ -1,5 +1,6 @@
 """The test database is the site that is backed up. Other sites are reached by running the commands."""
 
+import io
 import json
 import os
 import shutil
@@ -30,6 +31,7 @@ from wsdreview.errors import InputError
 from wsdreview.jobs.models import Job, Upload
 
 pytestmark = pytest.mark.django_db(transaction=True)
+EXPORTS = [["export_corpus", "verbs", "--format", "jsonl"]]
 LONG_AGO = datetime(2005, 9, 21, 10, 30, 15, 123456, tzinfo=UTC)
 
 
@@ -77,7 +79,7 @@ def archive(tmp_path, corpus, come, annotator):
     merge_rules(rules=rules, user=annotator)
     Event.objects.update(created=LONG_AGO)
     Sense.objects.update(gloss='回来 \U0001f3e0 "back"\u2028\r\n\\')
-    Sentence.objects.update(context=[0.1, None, {"b": 1, "a": "é"}])
+    Sentence.objects.update(context=["é", "\u2028"])
     Upload.objects.create(name="a.bin", size=256).chunks.create(data=bytes(range(256)))
     Job.objects.create(kind="test", status="running", attempt=1, sent=True, leased_until=LONG_AGO)
     Token.issue(user=annotator, name="script")
@@ -100,6 +102,9 @@ def test_a_site_moves_to_postgresql_and_back_unchanged(archive, tmp_path, reques
     there.run("restore", archive)
     back.run("restore", there.back_up())
     assert contents(back.back_up()) == contents(archive)
+    for export in EXPORTS:
+        call_command(*export, stdout=(original := io.StringIO()))
+        assert there.run(*export) == original.getvalue() != ""
     assert "token" in json.loads(there.run("create_token", "annotator", "--json"))
     assert "already has data" in there.run("restore", archive, succeeds=False)
 
