@@ -14,8 +14,8 @@ from rules.engine.ruleset import Decisions, Entry, SenseEntry, WordRules, to_mat
 from rules.engine.weights import Floats, fit_weights
 
 STIFFNESS = 1.0
-LEARNED_STIFFNESS = 5.0
-SCALE = 2.0
+LEARNED_STIFFNESS = 10.0
+SCALE = 1.5
 _DECIMALS = 3
 
 

@@ -121,9 +121,8 @@ class Disambiguator:
     def notices(self) -> list[str]:
         """Ways in which raw text is read differently from the corpus that the rules come from."""
         if self._model != "" and not self.tagger.model:
-            return [
-                f"Without a spaCy model, lemmas come from a dictionary and parts of speech are not checked. {self._remedy()}"
-            ]
+            difference = "Without a spaCy model, lemmas come from a dictionary and parts of speech are not checked."
+            return [f"{difference} {self._remedy()}"]
         if self.rule_set.tagset == "pku" and "tags" in self._needs:
             return ["The rules test PKU tags. New text gets the PKU tags nearest to the model's own."]
         return []

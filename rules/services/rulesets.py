@@ -18,6 +18,7 @@ from rules.models import Kind, Rule, Status
 from rules.models.runs import Origin
 from rules.services.catalogue import count_fields
 from rules.shapes import rules_json
+from wsdreview.errors import ConflictError
 
 #: The rules that decide, for each `--status`. "all" lists the others too, but applies no more.
 APPLIED = {
@@ -75,6 +76,8 @@ def build_words(corpus: Corpus, status: str, words: Collection[Word] | None = No
     for word in sorted(chosen.prefetch_related("senses"), key=lambda word: word.name):
         if built := build_word(word, by_word[word.pk]):
             known = {sense.label: sense for sense in word.senses.all()}
+            if any(sense.label not in known for sense in built.rule_set.senses):
+                raise ConflictError(f"The senses of {word} changed just now. Try again.")
             senses = tuple(
                 sense._replace(gloss=known[sense.label].gloss, translations=tuple(known[sense.label].translations))
                 for sense in built.rule_set.senses

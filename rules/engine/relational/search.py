@@ -20,7 +20,7 @@ MIN_RIGHT = 2
 #: And on this share of those that it matches, as well as on more than its sense's share.
 MIN_PRECISION = 0.0
 #: The penalty on squared weights, as a share of the instances and at most.
-RIDGE_SHARE, MAX_RIDGE = 0.025, 25.0
+RIDGE_SHARE, MAX_RIDGE = 0.01, 10.0
 #: The share by which another value, and another condition, must raise a rule's gain.
 VALUE_COST, CONDITION_COST = 0.03, 0.15
 #: The search ends when no rule gains this much, in twice the nats saved.
@@ -29,6 +29,8 @@ MIN_GAIN = 0.1
 SAME = 0.8
 #: How many pairs of a feature and a sense are grown into rules at each step, and from how many of their values.
 _SEEDS, _SEED_VALUES = 6, 20
+_FIRST_WEIGHT = 0.5
+REVISIONS = 1
 
 Vector = NDArray[np.float32]
 
@@ -57,11 +59,15 @@ class Search:
         self.present = atoms.matrix(lessons.columns, len(self.sizes)).toarray()
         self.real = self.present[:, : lessons.real]
         self.gold = (lessons.credit[:, : lessons.real] > 0).astype(np.float32)
-        #: Of shape (atoms, senses): whether the atom may still lead a rule for the sense.
-        self.allowed = self._supported(self.real)
+        #: Of shape (atoms, senses): how many reasons there are against the atom leading a rule for the sense.
+        self.bars = (~self._supported(self.real)).astype(int)
         self.forbidden: set[tuple[Conditions, str]] = set()
         self.numbers = {atom: number for number, atom in enumerate(zip(atoms.features, atoms.values, strict=True))}
         self.values = np.array(atoms.values, object)
+        # The model so far.
+        self.rules: list[Entry] = []
+        self.matches = np.zeros((0, len(self.sizes)))
+        self.fit = Fit(np.zeros(len(labels)), np.zeros(0))
 
     def _supported(self, covers: Vector) -> NDArray[np.bool_]:
         """A reviewer sees only real instances, so these must bear a rule out, whatever the teacher thinks."""
@@ -72,6 +78,9 @@ class Search:
     def forbid(self, conditions: Conditions, sense: str) -> None:
         """Never give this rule, nor its values again in another set or through a window that finds the same rows."""
         self.forbidden.add((conditions, sense))
+        self._bar(conditions, sense, 1)
+
+    def _bar(self, conditions: Conditions, sense: str, change: int) -> None:
         if len(conditions) > 1 or conditions[0].op != "in" or sense not in self.labels:
             return
         for value in conditions[0].values:
@@ -79,42 +88,64 @@ class Search:
                 alike, own = np.flatnonzero(self.values == value), self.real[number]
                 shared = self.real[alike] @ own
                 same = shared >= SAME * (self.real[alike].sum(axis=1) + own.sum() - shared)
-                self.allowed[alike[same], self.labels.index(sense)] = False
+                self.bars[alike[same], self.labels.index(sense)] += change
 
     def run(self, background: Sequence[Entry], max_rules: int) -> list[Entry]:
-        rules = list(background)
-        matches = np.zeros((len(rules) + max_rules, len(self.sizes)))
-        for number, rule in enumerate(rules):
-            rows = match(rule.conditions, self.lessons.columns, (1 << len(self.sizes)) - 1)
-            matches[number] = to_flags(rows, len(self.sizes))
-        fit, slopes = self._fit(rules, matches, None)
-        while len(rules) < len(matches) and (draft := self._best(slopes)):
-            rule = Entry(self._conditions(draft), self.labels[draft.sense])
-            if rule[:2] in self.forbidden:
-                self.allowed[draft.tests[0], draft.sense] = False
-                continue
-            self.forbid(*rule[:2])
-            matches[len(rules)] = draft.cover
-            rules.append(rule)
-            fit, slopes = self._fit(rules, matches, Fit(fit.priors, np.append(fit.weights, 0.3)))
-        fit, _ = self._fit(rules, matches, None)
-        found = list(zip(rules, fit.weights.tolist(), strict=True))[len(background) :]
+        """The new rules, the heaviest first."""
+        size, kept = len(self.sizes), len(background)
+        for rule in background:
+            self._add(rule, to_flags(match(rule.conditions, self.lessons.columns, (1 << size) - 1), size))
+        self._refit(steps=50)
+        while len(self.rules) < kept + max_rules and self._add_best():
+            self._refit()
+        # An early rule was chosen without the later ones, so each gives up its place once and must win it back.
+        for _ in range(REVISIONS * (len(self.rules) - kept)):
+            if len(self.rules) > kept:
+                self._remove(kept)
+                self._refit()
+                self._add_best()
+        self._refit(steps=50)
+        found = sorted(zip(self.rules[kept:], self.fit.weights[kept:].tolist(), strict=True), key=lambda pair: -pair[1])
         return [rule._replace(weight=round(weight, 3)) for rule, weight in found if weight > 2 * MIN_WEIGHT]
 
-    def _fit(self, rules: list[Entry], matches: np.ndarray, start: Fit | None) -> tuple[Fit, _Slopes]:
-        """From a `start` that lacks only the newest rule, one Newton step is close enough to choose the next."""
-        senses, matches = np.array([self.labels.index(rule.sense) for rule in rules], np.intp), matches[: len(rules)]
-        fit = fit_weights(matches, senses, self.lessons.credit, self.ridge, start=start, steps=1 if start else 50)
-        chances = softmax(totals_of(fit, matches, senses))
+    def _add_best(self) -> bool:
+        chances = softmax(totals_of(self.fit, self.matches, self._senses()))
         first, second = self.lessons.credit - chances * self.sizes, chances * (1 - chances) * self.sizes
-        return fit, _Slopes(first.astype(np.float32), second.astype(np.float32))
+        slopes = _Slopes(first.astype(np.float32), second.astype(np.float32))
+        while draft := self._best(slopes):
+            rule = Entry(self._conditions(draft), self.labels[draft.sense])
+            if rule[:2] not in self.forbidden and rule not in self.rules:
+                self._bar(rule.conditions, rule.sense, 1)
+                self._add(rule, draft.cover)
+                return True
+            self.bars[draft.tests[0], draft.sense] += 1
+        return False
+
+    def _add(self, rule: Entry, cover: np.ndarray) -> None:
+        self.rules.append(rule)
+        self.matches = np.vstack([self.matches, cover])
+        self.fit = Fit(self.fit.priors, np.append(self.fit.weights, _FIRST_WEIGHT))
+
+    def _remove(self, number: int) -> None:
+        self._bar(*self.rules.pop(number)[:2], -1)
+        self.matches = np.delete(self.matches, number, axis=0)
+        self.fit = Fit(self.fit.priors, np.delete(self.fit.weights, number))
+
+    def _senses(self) -> NDArray[np.intp]:
+        return np.array([self.labels.index(rule.sense) for rule in self.rules], np.intp)
+
+    def _refit(self, steps: int = 1) -> None:
+        """After one rule has changed, one Newton step is close enough to choose the next."""
+        self.fit = fit_weights(
+            self.matches, self._senses(), self.lessons.credit, self.ridge, start=self.fit, steps=steps
+        )
 
     def _gain(self, first: Vector, second: Vector) -> Vector:
         """What one Newton step on a new rule's weight would gain. A weight cannot be negative."""
         return np.maximum(first, 0) ** 2 / (second + self.ridge)
 
     def _best(self, slopes: _Slopes) -> _Draft | None:
-        gains = self._gain(self.present @ slopes.first.T, self.present @ slopes.second.T) * self.allowed
+        gains = self._gain(self.present @ slopes.first.T, self.present @ slopes.second.T) * (self.bars == 0)
         spans = list(self.atoms.by_feature.values())
         # Cubes rank a feature by its few best values together.
         promise = np.add.reduceat(gains**3, [span.start for span in spans], axis=0)

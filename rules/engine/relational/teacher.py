@@ -11,7 +11,7 @@ from rules.engine.weights import Floats, softmax
 RIDGE = 3.0
 #: Naive Bayes counts the same evidence many times over, so it gets a small say.
 BAYES_SHARE = 0.15
-BAYES_SMOOTHING = 0.3
+BAYES_SMOOTHING = 1.0
 #: Softer labels tell the rules about the runner-up senses too.
 TEMPERATURE = 2.0
 #: How many atoms rules may be built from.

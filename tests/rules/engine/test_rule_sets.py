@@ -27,6 +27,7 @@ entries = st.builds(
     st.lists(conditions, min_size=1, unique_by=lambda condition: condition.feature).map(canonical),
     st.sampled_from(SENSES),
     st.none() | quarters | quarters,
+    st.none(),
 )
 words = st.builds(
     lambda priors, rules: WordRules("w", "w", "", tuple(map(SenseEntry, SENSES, priors)), tuple(rules)),

@@ -3,9 +3,9 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
-from django.conf import settings
 
 from corpus.features import wordnet
 from rules.engine.disambiguation import Disambiguator
@@ -20,7 +20,7 @@ LINES = ["She came back late. Did they come in?", "", "Nothing to see.", "Café 
 IN_PYTHON = """
 import json, sys
 from rules.engine.disambiguation import Disambiguator
-answers = Disambiguator.load("rules.json").disambiguate(open("text.txt", encoding="utf-8"))
+answers = Disambiguator.load(sys.argv[1]).disambiguate(open(sys.argv[2], encoding="utf-8"))
 print(json.dumps([answer.to_json() for answer in answers]))
 assert "django" not in sys.modules
 """
@@ -40,14 +40,11 @@ def senses(rules, texts, **options):
 def test_page_api_command_and_python_agree(english, api, client, reader, accepted, release, tmp_path):
     (tmp_path / "rules.json").write_bytes(api(reader).get("/api/v1/corpora/verbs/releases/1/").content)
     (tmp_path / "text.txt").write_text("\r\n".join(LINES), "utf-8")
-    environment = os.environ | {"PYTHONPATH": str(settings.BASE_DIR), "WSDREVIEW_HOME": str(tmp_path / "home")}
-    environment |= {
-        "DJANGO_SETTINGS_MODULE": "wsdreview.settings",
-        "WSDREVIEW_MODELS": f"en={os.path.abspath(english) if os.path.isdir(english) else english}",
-    }
+    environment = os.environ | {"DJANGO_SETTINGS_MODULE": "wsdreview.settings", "WSDREVIEW_HOME": str(tmp_path / "no")}
+    files, root = [tmp_path / "rules.json", tmp_path / "text.txt"], Path(__file__).parents[3]
 
     def output(*arguments):
-        return json.loads(subprocess.check_output([sys.executable, *arguments], cwd=tmp_path, env=environment))
+        return json.loads(subprocess.check_output([sys.executable, *arguments], cwd=root, env=environment))
 
     by_api = api(reader).post(ADDRESS, {"texts": LINES}).json()["results"]
     assert [(one["line"], one["form"], one["sense"], [r["id"] for r in one["rules"]]) for one in by_api] == [
@@ -62,11 +59,9 @@ def test_page_api_command_and_python_agree(english, api, client, reader, accepte
     page = client.post("/c/verbs/releases/1/try/", {"text": "\r\n".join(LINES)})
     assert [result["answer"].to_json() for result in page.context["results"]] == by_api
     assert "<b><u>came</u></b> <mark>back</mark>" in page.text
-    assert (
-        output(settings.BASE_DIR / "manage.py", "disambiguate", "rules.json", "text.txt", "--json")["results"] == by_api
-    )
-    assert output("-c", IN_PYTHON) == by_api
-    assert not (tmp_path / "home").exists()
+    assert output("manage.py", "disambiguate", *files, "--json")["results"] == by_api
+    assert output("-c", IN_PYTHON, *files) == by_api
+    assert not (tmp_path / "no").exists()
 
 
 def test_windows_stop_at_a_sentence_and_context_at_a_line():
@@ -86,7 +81,7 @@ def test_another_part_of_speech_is_passed_over_unless_it_is_marked(english):
 
 
 def test_decomposed_accents_and_phrases_are_found():
-    assert senses(rule_set("café", "bwr_1 = noir THEN drink", language="fr"), "Un cafe\u0301 noir.") == ["drink"]
+    assert senses(rule_set("café", "bwr_1 = noir THEN drink"), "Un cafe\u0301 noir.") == ["drink"]
     assert senses(rule_set("look up", "near_3 = word THEN seek"), "Look at it. She looked up words.") == ["seek"]
 
 

@@ -7,6 +7,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 
+from corpus.services.tags import describe_sense
 from rules.engine.document import from_document
 from rules.services.releases import publish
 from rules.services.rulesets import current_document
@@ -42,7 +43,7 @@ def test_a_release_never_changes_and_is_fetched_once(api, reader, manager, come,
     first = api(reader).get(f"{LIST}latest/")
     assert first["ETag"] == f'"{hashlib.sha256(first.content).hexdigest()}"'
     come.rules.filter(kind="evidence").update(outcome="rejected")
-    come.senses.filter(label="vir").update(label="chegar")
+    describe_sense(sense=come.senses.get(label="vir"), actor=manager, label="chegar")
     held = {"If-None-Match": first["ETag"]}
     unchanged = api(reader).get(f"{LIST}latest/", headers=held)
     assert (unchanged.status_code, unchanged.content, unchanged["ETag"]) == (304, b"", first["ETag"])
