@@ -28,7 +28,7 @@ if settings.REDIS_URL:
 else:
     settings.JOB_SPOOL.mkdir(exist_ok=True)
     app.conf.update(
-        broker_url="filesystem://",
+        broker_url="filesystem://localhost",
         broker_transport="wsdreview.jobs.spool:Transport",
         broker_transport_options={
             "data_folder_in": str(settings.JOB_SPOOL),

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from django.conf import settings
@@ -13,7 +13,7 @@ from django.db.models.functions import Coalesce, Now
 from wsdreview.errors import Problem
 from wsdreview.jobs.broker import dispatch
 from wsdreview.jobs.models import Job, JobQuerySet, Status
-from wsdreview.jobs.registry import Result, handler_of
+from wsdreview.jobs.registry import HANDLERS, Result, handler_of, load
 from wsdreview.jobs.services import lease_end, lock, stop, storable
 
 MAX_INTERRUPTIONS = 3
@@ -59,7 +59,9 @@ class Attempt:
 
     @property
     def time_limit(self) -> int:
-        return handler_of(self.job.kind).time_limit or settings.JOB_TIME_LIMIT_SECONDS
+        load()
+        handler = HANDLERS.get(self.job.kind)
+        return (handler and handler.time_limit) or settings.JOB_TIME_LIMIT_SECONDS
 
     def renew(self) -> bool:
         """Extend the lease, and say whether this is still the current attempt."""
@@ -88,27 +90,25 @@ class Attempt:
 
     def fail(self, reason: str, problems: Iterable[Problem] = ()) -> None:
         """Fail the whole job, unless this attempt has been abandoned."""
-        try:
-            with self._ending() as root:
-                error = f"{self.job.title}: {reason}" if self.job.parent_id else reason
-                stop(job_id=root.pk, status=Status.FAILED, error=error, problems=problems)
-        except Abandoned:
-            pass
+        with suppress(Abandoned), self._ending() as root:
+            error = f"{self.job.title}: {reason}" if self.job.parent_id else reason
+            stop(job_id=root.pk, status=Status.FAILED, error=error, problems=problems)
 
     def interrupt(self, reason: str) -> None:
         """Give the job another attempt after a fault that is not its own, or fail it if that keeps happening."""
         if self.job.interruptions + 1 >= MAX_INTERRUPTIONS:
             self.fail(f"{reason} The job was tried {MAX_INTERRUPTIONS} times.")
-            return
-        try:
-            with self._ending() as root:
-                self._row().update(
-                    leased_until=None, sent=False, interruptions=F("interruptions") + 1, note="Starting again"
-                )
-                if not root.held_until:
-                    dispatch(root.pk, limit=1)
-        except Abandoned:
-            pass
+        else:
+            self.release(interruptions=1)
+
+    def release(self, interruptions: int = 0) -> None:
+        """Hand the job back for another attempt."""
+        with suppress(Abandoned), self._ending() as root:
+            self._row().update(
+                leased_until=None, sent=False, interruptions=F("interruptions") + interruptions, note="Starting again"
+            )
+            if not root.held_until:
+                dispatch(root.pk, limit=1)
 
     def _row(self) -> JobQuerySet:
         return Job.objects.filter(pk=self.job.pk, attempt=self.number, leased_until__isnull=False)

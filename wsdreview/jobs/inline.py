@@ -1,14 +1,13 @@
 """Running jobs in the process that submitted them, so that a command needs no broker or worker."""
 
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
 from django.conf import settings
-from django.db import OperationalError, connection
 
 from wsdreview.errors import InputError, Problem
 from wsdreview.jobs.attempts import Attempt
+from wsdreview.jobs.loops import repeating
 from wsdreview.jobs.models import Job, Status
 from wsdreview.jobs.registry import Result
 from wsdreview.jobs.runner import perform
@@ -19,18 +18,22 @@ from wsdreview.jobs.services import LEASES_A_HOLD, held_jobs, lease_end, stop
 def holding_jobs() -> Iterator[None]:
     """Keep the jobs submitted inside from workers. Any that are still to do at the end are done then."""
     held: list[int] = []
-    token, ended = held_jobs.set(held), threading.Event()
-    threading.Thread(target=_renew_holds, args=(held, ended), daemon=True).start()
+    token = held_jobs.set(held)
+
+    def renew_holds() -> None:
+        if held:
+            Job.objects.active().filter(pk__in=list(held)).update(held_until=lease_end(LEASES_A_HOLD))
+
     try:
-        yield
-        for job_id in held:  # It grows as jobs submit others.
-            _perform_family(job_id, lambda: None)
+        with repeating(renew_holds, settings.JOB_LEASE_SECONDS):
+            yield
+            for job_id in held:  # It grows as jobs submit others.
+                _perform_family(job_id, lambda: None)
     except BaseException:
         for job_id in held:
             stop(job_id=job_id, status=Status.CANCELLED)
         raise
     finally:
-        ended.set()
         held_jobs.reset(token)
 
 
@@ -55,10 +58,3 @@ def _perform_family(job_id: int, on_progress: Callable[[], object]) -> None:
         for member in ready:
             perform(member, watch)
             on_progress()
-
-
-def _renew_holds(held: list[int], ended: threading.Event) -> None:
-    while not ended.wait(settings.JOB_LEASE_SECONDS):
-        with suppress(OperationalError):  # A hold outlasts many missed renewals.
-            Job.objects.active().filter(pk__in=list(held)).update(held_until=lease_end(LEASES_A_HOLD))
-        connection.close()

@@ -10,7 +10,8 @@ from wsdreview.jobs.models import Worker
 
 
 def live_workers() -> QuerySet[Worker]:
-    return Worker.objects.filter(seen__gt=Now() - timedelta(seconds=settings.JOB_LEASE_SECONDS)).order_by("name")
+    lately = Now() - timedelta(seconds=settings.JOB_LEASE_SECONDS)
+    return Worker.objects.filter(seen__gt=lately, processes__gt=0).order_by("name")
 
 
 def report_alive(name: str, processes: int) -> None:

@@ -137,4 +137,5 @@ def retry(*, job: Job) -> Job:
 @transaction.atomic
 def drop_scope(*, scope: str) -> None:
     """Delete the jobs of something that is being deleted. Those that are running stop."""
-    Job.objects.filter(pk__in=list(Job.objects.select_for_update().filter(scope=scope).values_list("pk", flat=True))).delete()
+    locked = list(Job.objects.select_for_update().filter(scope=scope).values_list("pk", flat=True))
+    Job.objects.filter(pk__in=locked).delete()

@@ -1,0 +1,82 @@
+"""A worker process: a Celery worker that does one job at a time and tells its supervisor which.
+
+The process starts by importing this module, before Django is set up.
+"""
+
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from ctypes import Structure, c_int64
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from wsdreview.jobs.attempts import Attempt
+
+logger = logging.getLogger(__name__)
+
+#: Pages come before background work when the cores are all busy.
+NICENESS = 5
+
+
+class Slot(Structure):
+    """Memory shared with the supervisor. `job` is 0 while the worker is idle."""
+
+    _fields_ = [("job", c_int64), ("attempt", c_int64)]
+
+
+def work(slot: Slot, name: str) -> None:
+    _leave_with_parent()
+    import django
+
+    django.setup()
+    from celery import signals
+    from celery.exceptions import SecurityWarning
+    from django.db import close_old_connections
+
+    from wsdreview.celery import TASK, app
+    from wsdreview.jobs import registry
+    from wsdreview.jobs.runner import perform
+
+    @contextmanager
+    def watch(attempt: "Attempt") -> Iterator[None]:
+        slot.attempt, slot.job = attempt.number, attempt.job.pk
+        try:
+            yield
+        finally:
+            slot.job = 0
+
+    @app.task(name=TASK)
+    def perform_job(job_id: int) -> None:
+        close_old_connections()
+        perform(job_id, watch)
+
+    registry.load()
+    for chore in registry.WARM_UPS:
+        chore()
+    # With a receiver for this signal, Celery leaves the site's logging as it is.
+    signals.setup_logging.connect(lambda **_: None, weak=False)
+    signals.worker_ready.connect(lambda **_: logger.info("Worker ready", extra={"pid": os.getpid()}), weak=False)
+    # Celery's advice for root names an option that `wsdreview` does not have.
+    warnings.simplefilter("ignore", SecurityWarning)
+    alone = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
+    app.Worker(hostname=name, pool="solo", concurrency=1, quiet=True, redirect_stdouts=False, **alone).start()
+
+
+def _leave_with_parent() -> None:
+    """Only the supervisor stops a worker: by killing it, or by dying, which closes the pipe between them."""
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+
+    def wait() -> None:
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(NICENESS)
