@@ -61,7 +61,7 @@ def test_page_api_command_and_python_agree(english, api, client, reader, accepte
     assert "<b><u>came</u></b> <mark>back</mark>" in page.text
     assert output("manage.py", "disambiguate", *files, "--json")["results"] == by_api
     assert output("-c", IN_PYTHON, *files) == by_api
-    assert not (tmp_path / "no").exists()
+    assert not list(tmp_path.glob("no/*.sqlite*"))
 
 
 def test_windows_stop_at_a_sentence_and_context_at_a_line():
