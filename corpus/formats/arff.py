@@ -10,7 +10,7 @@ from corpus.formats.sources import Source, refusal
 _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s++({_QUOTED}|[^\s{{]++)\s*+(.*)", re.I)
 _BEFORE_COMMENT = re.compile(rf"(?:(?<![^\s,{{])(?:{_QUOTED})|[^%])*+")
-_FIELD = re.compile(rf"\s*+((?:\d++\s++)?(?:{_QUOTED})|[^,\t]*+) *+([,\t]|$)")
+_FIELD = re.compile(rf"\s*+((?:\d++\s++)?(?:{_QUOTED})|[^,\t]*+) *+(\s*+,|\t|$)")
 _SPECIAL = re.compile(r"""['"%\t]""")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _ESCAPED = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"})
@@ -52,10 +52,7 @@ def _declaration(file: str, number: int, line: str, following: Iterator[tuple[in
         parts.append(_uncommented(next(following, (0, "@"))[1]))
         if parts[-1].startswith("@"):
             raise refusal(file, number, f"the values of {name} have no closing brace")
-    try:
-        return Declaration(name, [_unquote(value) for value in _fields(" ".join(parts)[1:-1]) if value])
-    except ValueError as error:
-        raise refusal(file, number, str(error)) from None
+    return Declaration(name, [_unquote(value) for value in _fields(" ".join(parts)[1:-1]) if value])
 
 
 def _row(declarations: Sequence[Declaration], line: str) -> list[str | None]:
@@ -84,13 +81,12 @@ def _uncommented(line: str) -> str:
 def _fields(text: str) -> list[str]:
     if not _SPECIAL.search(text):
         return [field.strip() for field in text.split(",")]
-    fields, at = [], 0
-    while found := _FIELD.match(text, at):
+    fields = []
+    for found in _FIELD.finditer(text):
         fields.append(found[1].strip())
         if not found[2]:
-            return fields
-        at = found.end()
-    raise ValueError(f"cannot read the value at “{text[at : at + 40]}”")
+            break
+    return fields
 
 
 def _unquote(value: str) -> str:

@@ -66,15 +66,11 @@ def _declaration(file: str, line: int, name: str, values: list[str]) -> Declarat
 
 
 def _row(line: str) -> list[str | None]:
-    if "\\" in line or "|" in line:
-        cells, at = [], 0
-        while found := _VALUE.match(line, at):
-            cells.append(found[1])
-            if not found[2]:
-                break
-            at = found.end()
-    else:
-        cells = line.split(",")
+    cells = []
+    for found in _VALUE.finditer(line):
+        cells.append(found[1])
+        if not found[2]:
+            break
     cells[-1] = _FINAL_STOP.sub(r"\1", cells[-1], count=1)
     values = list(map(_clean, cells))
     return [None if value == "?" else value for value in values] if any(values) else []
