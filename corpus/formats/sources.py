@@ -22,6 +22,8 @@ from wsdreview.errors import InputError, Problem
 Opener = Callable[[], IO[bytes]]
 
 _ZIP, _GZIP = (b"PK\x03\x04", b"PK\x05\x06"), b"\x1f\x8b"
+#: Deflate cannot shrink anything by more.
+_BEST_RATIO = 1032
 _READ_ERRORS = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
 _HIDDEN = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$)")
 
@@ -164,7 +166,9 @@ class _Unpacker:
         def opener() -> IO[bytes]:
             return gzip.open(io.BytesIO(packed))  # type: ignore[return-value]
 
-        # gzip's own record of the size wraps at 4 GB and may lie.
+        # gzip ends with its size, which spares unpacking a large file. It may be too low, so the rest are measured.
+        if limits.UNPACKED_BYTES < (stated := int.from_bytes(packed[-4:], "little")) < _BEST_RATIO * len(packed):
+            self.count(f"{source.name} (unless it is cut short)", stated)
         with opener() as file:
             for _ in self.chunks(source.name, file):
                 pass

@@ -11,9 +11,6 @@ from tempfile import TemporaryFile
 from typing import IO, TYPE_CHECKING, Any
 
 from django.conf import settings
-from wsdreview.jobs.attempts import Attempt
-from wsdreview.jobs.services import submit
-from wsdreview.jobs.uploads import materialise
 
 from corpus.formats.options import Options
 from corpus.formats.records import Lexeme, Passage, parse_words
@@ -23,7 +20,10 @@ from corpus.services.storing import Stored, chunks, lock_corpus, publish, store
 from corpus.tagging import configured_model, get_tagger
 from wsdreview.accounts.models import User
 from wsdreview.errors import ConflictError, InputError
+from wsdreview.jobs.attempts import Attempt
 from wsdreview.jobs.models import Job, Upload
+from wsdreview.jobs.services import submit
+from wsdreview.jobs.uploads import materialise
 
 if TYPE_CHECKING:
     from corpus.formats.reading import Reading
@@ -88,6 +88,8 @@ class Imported:
     #: How many instances were already there, and the senses that a key gives those, by import, word and id.
     repeated: int
     late_answers: dict[tuple[int, str, str], list[str]]
+    #: Found before the last transaction, because the first use of a URL loads every view.
+    url: str
 
 
 def check(reading: "Reading", found: int) -> None:
@@ -144,7 +146,7 @@ def run_import(attempt: Attempt) -> Imported:
             words=[word.name for word in reading.wanted],
             progress=lambda done: attempt.progress(done, new, "Tagging and storing"),
         )
-    return Imported(reading, earlier, stored, repeated, answers)
+    return Imported(reading, earlier, stored, repeated, answers, corpus.get_absolute_url())
 
 
 def _spool_new(
@@ -207,7 +209,7 @@ def finish_import(attempt: Attempt, imported: Imported) -> dict[str, Any]:
         "skipped": [asdict(problem) for problem in skipped],
         "notes": reading.notes + _layer_notes(corpus.language, lacks),
         "summary": "; ".join([added if stored.added else "Added nothing", *others]) + ".",
-        "url": corpus.get_absolute_url(),
+        "url": imported.url,
     }
     if attempt.params["induce"] and stored.added:
         for callback in AFTER_IMPORT:

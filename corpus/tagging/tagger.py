@@ -14,7 +14,7 @@ from corpus.tokens import Tokens
 from wsdreview.errors import InputError
 
 #: Sentences go through the model in batches of about this many tokens, which bounds its memory.
-_BATCH_TOKENS = 4_000
+_BATCH_TOKENS = 1_500
 _FINE_TAGSETS = {"en": "penn", "zh": "ctb"}
 # spaCy does not promise that a pipeline is safe to load or run from several threads, and web servers have them.
 _lock = threading.RLock()

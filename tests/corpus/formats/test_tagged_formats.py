@@ -22,6 +22,12 @@ def test_semcor_splits_phrasal_verbs_and_keeps_every_sense(read, text):
     assert passage.tokens.tags == ["DT", "NN", "VB", "", "IN", "PRP", ""]
 
 
+def test_semcors_false_verb_tags_are_left_to_the_model(read, english):
+    reading = read({"a.xml": SEMCOR.replace('cmd="ignore" pos="IN"', 'cmd="done" pos="VB" ot="notag"')})
+    (passage,) = completed(reading.found, get_tagger("en", reading.tagset, english))
+    assert passage.tokens.tags[1:] == ["NN", "VB", "RB", "IN", "PRP", "."]
+
+
 @pytest.mark.parametrize(("words", "names"), [("come", ["come.v"]), (" Goat.N ;x", ["goat.n"]), ("come.n", [])])
 def test_words_are_chosen_by_lemma_and_part_of_speech(read, words, names):
     assert [target.word.name for target in read({"a.xml": SEMCOR}, words=[words]).targets] == names
