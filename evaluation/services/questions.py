@@ -34,11 +34,11 @@ def scored_instances(corpus: Corpus, protocol: str) -> QuerySet[Instance]:
 
 
 def references(instances: QuerySet[Instance]) -> dict[Reference, int]:
-    """Each instance's word and id in an answer file. An id that two imports share gets a suffix in the later one."""
+    """Each instance's word and id, as the corpus's export has them: the later of two equal ids gets a suffix."""
     found: dict[Reference, int] = {}
     for pk, word, external_id in instances.values_list("pk", "word__name", "external_id"):
         item, name = as_field(word), as_field(external_id) or str(pk)
-        found[item, f"{name}#{pk}" if (item, name) in found else name] = pk
+        found[item, f"{name[:180]}-{pk}" if (item, name) in found else name] = pk
     return found
 
 

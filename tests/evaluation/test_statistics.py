@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from evaluation.scoring.statistics import bootstrap_interval, confusion_matrix, paired_p_value
+from evaluation.scoring.statistics import bootstrap_interval, confusion_matrix, holm, paired_p_value
 
 
 def test_the_interval_is_that_of_resampling_instances_one_by_one():
@@ -25,3 +25,7 @@ def test_equal_systems_do_not_differ():
 def test_confusions_share_out_each_instance():
     instances = [({"b": 1.0}, ["a", "b"]), ({"a": 0.5, "c": 0.5}, ["a"]), ({}, ["b"])]
     assert confusion_matrix(instances) == {("b", "b"): 1, ("a", "a"): 0.5, ("a", "c"): 0.5, ("b", ""): 1}
+
+
+def test_holms_method_raises_the_smallest_p_value_most():
+    assert holm([0.04, 0.01, 0.03, 0.9]) == pytest.approx([0.09, 0.04, 0.09, 0.9])

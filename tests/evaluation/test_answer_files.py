@@ -1,0 +1,50 @@
+import pytest
+
+from corpus.models import Sense
+from evaluation.reports.comparison import compare
+from evaluation.scoring.answers import join
+from evaluation.scoring.scorer import Score
+from evaluation.services.results import answer_file
+from tests.evaluation.conftest import ids_of_test, scored
+from tests.factories import add_word
+from wsdreview.errors import InputError
+
+
+def test_an_answer_file_is_scored_on_the_whole_test_split(tested, send):
+    job = send("answers", "come.v {} voltar/3 vir/1\ncome {} nonsense\n".format(*ids_of_test(tested)), label="Mine")
+    evaluation = tested.corpus.evaluations.get(pk__in=job.result["evaluations"])
+    assert (evaluation.label, scored(evaluation).score) == ("Mine", Score(0.75, 2, 4))
+
+
+def test_downloaded_answers_score_the_same_when_uploaded(corpus, evaluate, send):
+    rows = [("*go/VB away/RB", "ir embora"), ("*go/VB off/RP", "ir embora", "test"), ("*go/VB", "ir", "test")]
+    add_word(corpus, "go away.v", rows)
+    add_word(corpus, "go away.v", rows).instances.filter(split="test", sentence__text="go").update(external_id="7")
+    send("answers", "".join(answer_file(evaluate("mfs"))))
+    assert [scored(each).score for each in corpus.evaluations.all()] == [Score(2, 4, 4)] * 2
+
+
+@pytest.mark.parametrize("kind", ["answers", "key"])
+def test_unknown_ids_are_named_and_nothing_is_stored(tested, send, kind):
+    trained_on = tested.instances.filter(split="train").first().pk
+    job = send(kind, f"come.v {ids_of_test(tested)[0]} novo\ncome.v {trained_on} vir\n")
+    assert job.error == "sent.txt has ids that are not in the test split of verbs: 1 of 2."
+    assert job.problems[0]["reason"] == f"unknown id “come.v {trained_on}”"
+    assert not tested.corpus.evaluations.exists()
+    assert not Sense.objects.filter(label="novo").exists()
+
+
+def test_an_id_spelled_differently_joins_only_if_one_instance_can_be_meant():
+    known = {("art.n", "a.1"), ("art.v", "a.1"), ("中医", "中医.01")}
+    assert join({("中医", "中医.1"): "x"}, known, "file", "key") == {("中医", "中医.01"): "x"}
+    for reference in [("art", "a.1"), ("art.a", "a.1")]:
+        with pytest.raises(InputError, match="unknown id"):
+            join({reference: "x"}, known, "file", "key")
+
+
+def test_a_sense_map_gives_coarse_scores(tested, evaluate, send):
+    ids = [evaluate("mfs").pk]
+    with pytest.raises(InputError, match="needs a sense map"):
+        compare(tested.corpus, ids, "coarse")
+    send("sensemap", "vir\nvoltar 2 vir\nentrar 2 vir\n")
+    assert [compare(tested.corpus, ids, grain).standings[0].accuracy for grain in ("fine", "coarse")] == [0.25, 0.75]
