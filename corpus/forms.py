@@ -25,7 +25,7 @@ class NewCorpusForm(forms.ModelForm):
         field_classes = {"language": LanguageField, "target_language": LanguageField}
         labels = {"language": "Language of the text", "target_language": "Language of the senses (optional)"}
         help_texts = {"language": "A code, such as en, pt or zh.", "target_language": "If the senses are translations."}
-        widgets = {"name": forms.TextInput({"dir": "auto", "autocomplete": "off"})}
+        widgets: dict[str, forms.Widget] = {"name": forms.TextInput({"dir": "auto", "autocomplete": "off"})}
 
 
 class SettingsForm(forms.ModelForm):

@@ -107,7 +107,7 @@ def _matching(name: str, text: str, *, at_start: bool = False) -> Q:
 def instance_features(instance: Instance) -> dict[str, Sequence[str]]:
     """The values of each feature that is known for the instance."""
     tokens = instance.sentence.tokens()
-    read = {name: feature.read(tokens, instance.position) for name, feature in FEATURES.items()}
+    read = {name: feature.read(tokens, instance.position) for name, feature in sorted(FEATURES.items())}
     return {name: values for name, values in read.items() if values}
 
 

@@ -1,7 +1,5 @@
 """What the upload page lets a manager say about the files."""
 
-from typing import Any
-
 from django import forms
 from django.http import QueryDict
 
@@ -65,7 +63,9 @@ class UploadForm(forms.Form):
                 field.queryset = Upload.objects.filter(user=user).order_by("pk")
         for role in ROLES:
             # The choices are known only once the files have been read. A value is a column's "number:heading".
-            self.fields[f"column_{role}"] = forms.CharField(label=role.title(), required=False, widget=forms.Select)
+            self.fields[f"column_{role}"] = forms.CharField(
+                label=f"{role.title()} column", required=False, widget=forms.Select
+            )
 
     def chosen(self) -> tuple[list[Upload], list[Upload]]:
         """The corpus files and the answer keys."""
@@ -94,7 +94,8 @@ class UploadForm(forms.Form):
         headings = {f"{number}:{heading}": heading[:40] for number, heading in enumerate(table.headings, 1)}
         for role in ROLES:
             found = "" if self.cleaned_data[f"column_{role}"] else table.mapping.get(role)
-            choices: dict[str, Any] = {"": f"Found: {found[:40]}" if found else "Choose…", **headings}
+            unset = "Choose…" if role in REQUIRED_ROLES else "(optional)"
+            choices = {"": f"Found: {found[:40]}" if found else unset, **headings}
             if role not in REQUIRED_ROLES:
                 choices[_NO_COLUMN] = "No column"
             self.fields[f"column_{role}"].widget.choices = list(choices.items())

@@ -25,7 +25,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
     page = Paginator(Corpus.objects.visible_to(user), 30).get_page(request.GET.get("page"))
     words = Word.objects.visible().filter(corpus__in=list(page)).values("corpus")
-    sizes = {row["corpus"]: row for row in words.annotate(words=Count("pk"), instances=Sum("size"))}
+    sizes = {row["corpus"]: row for row in words.annotate(words=Count("pk"), total=Sum("size"))}
     corpora = [(corpus, Role(corpus.role).label.lower(), sizes.get(corpus.pk)) for corpus in page]
     return render(request, "corpus/home.html", {"page": page, "corpora": corpora, "form": form})
 

@@ -2,19 +2,21 @@
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.urls import path
+from django.shortcuts import get_object_or_404, render
+from django.urls import path, reverse
 from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from corpus.access import get_corpus, user_of
 from corpus.formats.limits import MB
+from corpus.job_access import scope_of
 from corpus.models import Role
 from corpus.services.imports import start_import
 from corpus.services.uploads import preview_uploads, receive
 from corpus.tagging.languages import configured_model, model_installed
 from corpus.upload_form import UploadForm
 from wsdreview.errors import InputError
+from wsdreview.jobs.models import Job
 
 WORDS_SHOWN = 200
 
@@ -72,7 +74,17 @@ def start(request: HttpRequest, name: str) -> HttpResponse:
         raise InputError("Choose the files to import.")
     induce, user = form.cleaned_data["induce"], user_of(request)
     job = start_import(corpus=corpus, files=files, keys=keys, options=form.options(), user=user, induce=induce)
-    return HttpResponseClientRedirect(job.get_absolute_url())
+    return HttpResponseClientRedirect(reverse("import", args=[name, job.pk]))
+
+
+@require_GET
+def follow(request: HttpRequest, name: str, job_id: int) -> HttpResponse:
+    """The import's progress, and then that of the run which it started."""
+    corpus = get_corpus(request, name)
+    jobs = Job.objects.whole().filter(scope=scope_of(corpus))
+    job = get_object_or_404(jobs, pk=job_id, kind="import")
+    run_job = jobs.filter(pk=job.result.get("run_job")).first()
+    return render(request, "corpus/import.html", {"corpus": corpus, "job": job, "run_job": run_job})
 
 
 def _valid_form(request: HttpRequest) -> UploadForm:
@@ -86,4 +98,5 @@ urlpatterns = [
     path("c/<str:name>/upload/", page, name="upload"),
     path("c/<str:name>/upload/preview/", show_preview, name="upload-preview"),
     path("c/<str:name>/upload/import/", start, name="start-import"),
+    path("c/<str:name>/imports/<int:job_id>/", follow, name="import"),
 ]

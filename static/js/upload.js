@@ -5,12 +5,30 @@ import { toast } from "./app.js";
 const form = document.getElementById("upload");
 const picker = document.getElementById("file");
 
-function sendFiles() {
-  const size = [...picker.files].reduce((total, file) => total + file.size, 0);
-  if (size <= picker.dataset.limit) return form.requestSubmit();
-  toast(`An upload may have at most ${picker.dataset.limit / 2 ** 20} MB. Zip the files, or send fewer.`, { level: "error" });
-  picker.value = "";
+// Files that the preview does not list yet, and whether the form has changed since the request under way left.
+let unsent = [];
+let outdated = false;
+
+function send(files) {
+  if (files.reduce((total, file) => total + file.size, 0) > picker.dataset.limit) {
+    toast(`An upload may have at most ${picker.dataset.limit / 2 ** 20} MB. Zip the files, or send fewer.`, { level: "error" });
+    return;
+  }
+  unsent = [...unsent.filter((old) => !files.some((file) => file.name === old.name)), ...files];
+  form.requestSubmit();
 }
+
+form.addEventListener("submit", () => (outdated = true), { capture: true });
+form.addEventListener("htmx:configRequest", ({ detail }) => {
+  outdated = false;
+  for (const file of unsent) detail.formData.append("file", file);
+});
+// An outdated answer would put the options back as they were. The request that waits behind it brings a fresh one.
+form.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (outdated) detail.shouldSwap = false;
+  else unsent = [];
+});
+form.addEventListener("htmx:sendError", () => (unsent = []));
 
 document.addEventListener("dragover", (event) => {
   if (!event.dataTransfer.types.includes("Files")) return;
@@ -26,12 +44,8 @@ document.addEventListener("drop", (event) => {
     toast("A folder cannot be sent. Zip it, or drop the files that are in it.", { level: "error" });
     return;
   }
-  picker.files = event.dataTransfer.files;
-  sendFiles();
+  send([...event.dataTransfer.files]);
 });
-
-// The server keeps what it has been sent, so later previews need only the options.
-form.addEventListener("htmx:beforeSend", () => (picker.value = ""));
 
 const typedWords = () => form.elements.words.value.split(/[,;，、]/).map((word) => word.trim()).filter(Boolean);
 
@@ -49,7 +63,10 @@ function wordsChanged() {
 form.addEventListener("htmx:afterSwap", showTicks);
 form.addEventListener("input", ({ target }) => target.name === "words" && wordsChanged());
 form.addEventListener("change", ({ target }) => {
-  if (target === picker) sendFiles();
+  if (target === picker) {
+    send([...picker.files]);
+    picker.value = "";
+  }
   if (target.closest("[data-rereads]")) form.requestSubmit();
   if (target.dataset.word) {
     const others = typedWords().filter((word) => word !== target.dataset.word);
