@@ -40,14 +40,15 @@ def test_serve_runs_the_demo_from_a_folder_with_a_rules_module(site, request, tm
         def get(path):
             return opener.open(address + path).read().decode()
 
-        def post(path, **fields):
-            token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', get(path))[1]
+        def post(path, form_at, **fields):
+            token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', get(form_at))[1]
             opener.open(address + path, urlencode(fields | {"csrfmiddlewaretoken": token}).encode())
 
         password = "a long enough phrase"
-        post(link.removeprefix(address), username="admin", password=password, again=password)
+        welcome = link.removeprefix(address)
+        post(welcome, welcome, username="admin", password=password, again=password)
         assert ".kwic" in get("/static/css/app.css")
         assert "IF bwr_1 = back THEN voltar" in get("/c/Demo/rules/?word=come")
 
-        post("/c/Demo/runs/", learner="c45")
+        post("/api/v1/corpora/Demo/runs/", "/account/")
         servers.wait_for(lambda: get("/api/v1/corpora/Demo/runs/").count('"trees":140') == 2, "the worker")
