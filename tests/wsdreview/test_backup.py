@@ -31,7 +31,10 @@ from wsdreview.errors import InputError
 from wsdreview.jobs.models import Job, Upload
 
 pytestmark = pytest.mark.django_db(transaction=True)
-EXPORTS = [["export_corpus", "verbs", "--format", "jsonl"]]
+EXPORTS = [
+    ["export_corpus", "verbs", "--format", "jsonl"],
+    ["export_rules", "verbs", "--status", "all", "--format", "json"],
+]
 LONG_AGO = datetime(2005, 9, 21, 10, 30, 15, 123456, tzinfo=UTC)
 
 

@@ -1,0 +1,79 @@
+"""Exports of a corpus's current rules or of a release, for the page, the API and the command."""
+
+import json
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from corpus.columns import load_table
+from corpus.models import Corpus
+from corpus.table import Table
+from rules.engine.conditions import from_json, to_json
+from rules.exports import FORMATS
+from rules.exports.base import Caveat, Contents, Format
+from rules.models.releases import Release
+from rules.services.rulesets import current_document
+
+#: Each `--status`, as a person reads it.
+STATUSES = {"all": "All rules", "selected": "Selected and accepted rules", "accepted": "Accepted rules"}
+_CHUNK = 64 * 1024
+_NOT_APPLIED = "Only selected and accepted rules are applied, so the file leaves out those of any other status."
+
+
+@dataclass(frozen=True)
+class Export:
+    format: Format
+    filename: str
+    chunks: Iterable[str]
+    #: How many rules the rule set applies, whether or not the format can express them.
+    applied: int
+    notes: list[str]
+    caveats: list[Caveat]
+
+    @property
+    def left_out(self) -> int:
+        return sum(caveat.left_out for caveat in self.caveats)
+
+
+def export_rules(
+    *, corpus: Corpus, format: str, status: str = "all", release: Release | None = None, facts: bool = True
+) -> Export:
+    """The release, or else the current rules of that status. The file is written as its chunks are read."""
+    kind = FORMATS[format]
+    filename = f"{corpus.name}-{release.number if release else status}{kind.suffix}"
+    if release and format == "json":
+        # The published bytes, which its digest is of.
+        return Export(kind, filename, [release.document], release.rule_count, [], [])
+    contents = _contents(corpus, status, release, facts)
+    chunks, caveats = kind.write(contents)
+    notes = [*kind.notes, *([_NOT_APPLIED] if kind.program and not release and status == "all" else [])]
+    applied = sum(len(word.rules) for word in contents.rule_set.words.values())
+    return Export(kind, filename, _joined(chunks), applied, notes, caveats)
+
+
+def _contents(corpus: Corpus, status: str, release: Release | None, facts: bool) -> Contents:
+    from rules.engine.document import from_document
+
+    head = json.loads(release.document) if release else current_document(corpus, status)
+    rule_set, rules = from_document(head), head.pop("rules")
+    rules = (rule | {"conditions": to_json(from_json(rule["conditions"]))} for rule in rules)
+    return Contents(rule_set, head, rules, partial(_training, corpus) if facts else None)
+
+
+def _training(corpus: Corpus, name: str, features: Collection[str]) -> Table | None:
+    if not (word := corpus.words.visible().filter(name=name).first()):
+        return None
+    table = load_table(word, features, store=False)
+    return table.take(table.tagged("train"))
+
+
+def _joined(chunks: Iterable[str]) -> Iterator[str]:
+    """Fewer, larger chunks: a server makes a system call for each."""
+    waiting, size = [], 0
+    for chunk in chunks:
+        waiting.append(chunk)
+        size += len(chunk)
+        if size >= _CHUNK:
+            yield "".join(waiting)
+            waiting, size = [], 0
+    yield "".join(waiting)
