@@ -1,4 +1,4 @@
-"""The ensemble trained on and answering all of Senseval-3 English, as the `evaluate` command in a process of its own."""
+"""The ensemble on all of Senseval-3 English, as the `evaluate` command in a process of its own."""
 
 import json
 import os
