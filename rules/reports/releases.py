@@ -21,7 +21,7 @@ MOST_BARS = 15
 
 class Changes(Report):
     key = "releases"
-    title = "Changes between releases"
+    title = "Release changes"
     description = "The rules that one release adds, removes, moves or weighs differently from another."
     empty = ("There is no difference to show. It takes two releases whose rules differ.", "Go to releases", "releases")
     choices = ("old", "new", "word")

@@ -74,7 +74,7 @@ class Accepted(Report):
                 rule.word.name,
                 self._sizes[rule.word_id],
                 ", ".join(sorted(settings[rule.pk])) or "written",
-                ", ".join(map(str, sorted(counts[rule.pk]))),
+                ",".join(map(str, sorted(counts[rule.pk]))),
                 Cell(rule.text, rule.get_absolute_url()),
                 *_figures(rule),
             ]

@@ -44,7 +44,7 @@ class Sample(StudyReport):
         return [self._row(study.word.name, *(getattr(study, name) for name in self._FIELDS)) for study in items]
 
     def totals(self) -> Row:
-        return self._row("All words", *self.sums(*self._FIELDS))
+        return self._row("Total", *self.sums(*self._FIELDS))
 
     @staticmethod
     def _row(name: str, *figures: int) -> Row:
@@ -112,8 +112,8 @@ class Filtered(StudyReport):
 
 class Funnel(StudyReport):
     key = "funnel"
-    title = "From branches to accepted rules"
-    description = "How much each step leaves for the next."
+    title = "Funnel"
+    description = "From branches to accepted rules: how much each step leaves for the next."
     note = (
         "A usable branch is right on a sentence with known values. The rules under review are those selected, with "
         "any that people wrote or another learner proposed, less those that an edit or merge replaced."
@@ -148,12 +148,12 @@ class Funnel(StudyReport):
         return [*self.sums(*self._FIELDS), *_reviewed(statuses)]
 
     def totals(self) -> Row:
-        return ["All words", *self._totals]
+        return ["Total", *self._totals]
 
     def chart(self, items: Sequence[Study], rows: list[Row]) -> BarChart:
         stages = zip(self.headings[2:], self._totals[1:], strict=True)
         bars = [Bar(heading.label, [count]) for heading, count in stages]
-        return BarChart("All words, on a logarithmic scale", bars, logarithmic=True)
+        return BarChart("Totals, on a logarithmic scale", bars, logarithmic=True)
 
 
 def _reviewed(statuses: Counter[str]) -> list[int]:

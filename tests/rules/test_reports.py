@@ -68,7 +68,7 @@ def test_the_funnel_follows_the_latest_run_only(reviewed, rows, api, reader, run
     stages = ("trees", "usable", "rules", "selected", "under_review", "judged", "accepted")
     assert rows("funnel", *stages) == [(20, Origin.objects.count(), found.count(), selected, selected + 1, 3, 2)]
     report = api(reader).get(f"{API}funnel/").json()
-    assert report["totals"] == report["results"][0] | {"word": "All words"}
+    assert report["totals"] == report["results"][0] | {"word": "Total"}
 
 
 def test_features_and_sources_count_each_rule_once(reviewed, rows):
