@@ -31,6 +31,16 @@ def pytest_make_collect_report():
     return _refuse_skip((yield))
 
 
+def pytest_collection_modifyitems(config, items):
+    """On PostgreSQL, leave out the tests that would do just what they did on SQLite."""
+    if connection.vendor == "sqlite":
+        return
+    fixtures = {"db", "transactional_db", "live_server"}
+    kept = {item for item in items if item.get_closest_marker("django_db") or fixtures & set(item.fixturenames)}
+    config.hook.pytest_deselected(items=[item for item in items if item not in kept])
+    items[:] = [item for item in items if item in kept]
+
+
 def _run_ready_jobs():
     while job := Job.objects.ready().for_workers().order_by("pk").first():
         perform(job.pk)

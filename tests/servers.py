@@ -39,9 +39,9 @@ def installed():
 class Server:
     stop_signal = signal.SIGTERM
 
-    def __init__(self):
+    def __init__(self, within=None):
         self.port = free_port()
-        self.folder = Path(tempfile.mkdtemp(prefix="wsdreview-server-"))
+        self.folder = Path(tempfile.mkdtemp(prefix="wsdreview-server-", dir=within))
 
     def stop(self):
         self.process.send_signal(self.stop_signal)
@@ -56,8 +56,8 @@ class Postgres(Server):
     #: An immediate shutdown, after which the server recovers as it would from a crash.
     stop_signal = signal.SIGQUIT
 
-    def __init__(self, *, durable=False):
-        super().__init__()
+    def __init__(self, *, durable=False, within=None):
+        super().__init__(within)
         self.durable = durable
         self.as_user = {"cwd": self.folder, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
