@@ -5,6 +5,7 @@ from typing import Any
 
 from corpus.models import Corpus
 from corpus.templatetags.pages import percent
+from evaluation.models import Protocol
 from evaluation.services.files import submit_file
 from evaluation.services.results import all_sheets, summary
 from wsdreview.commands import Result, SiteCommand
@@ -31,6 +32,7 @@ class EvaluationCommand(SiteCommand):
 def _attempted(result: Result) -> str:
     if result["accuracy"] is None:
         return f"{result['instances']:,} instances answered, whose senses are not known"
-    note = f"attempted {result['attempted']:,} of {result['total']:,} ({result['protocol']})"
+    split = "test" if result["protocol"] == Protocol.TEST else "training"
+    note = f"attempted {result['attempted']:,} of {result['total']:,} {split} instances"
     counts = result.get("coverage", {}).values()
     return note + (f"; the parallel text has {sum(map(bool, counts))} of {len(counts)} words" if counts else "")

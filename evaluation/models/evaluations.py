@@ -42,6 +42,13 @@ class Evaluation(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("evaluation", args=[self.corpus.name, self.pk])
 
+    @property
+    def scored_on(self) -> str:
+        """A system that ran elsewhere was not cross-validated, although it answers the same instances."""
+        if self.protocol == Protocol.TEST:
+            return "test split"
+        return "training split" if self.system in ("answers", "translations") else "training split, cross-validated"
+
 
 class Result(models.Model):
     """An evaluation's answers for one word. They are scored against the senses as those now stand."""

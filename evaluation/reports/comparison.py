@@ -119,7 +119,8 @@ class Comparison:
         )
 
     def table(self, name: str) -> ReportTable:
-        return {"systems": self.systems, "words": self.by_word, "pairs": self.pairs}[name]()
+        """One of `TABLES`."""
+        return self.systems() if name == "systems" else self.by_word() if name == "words" else self.pairs()
 
     def systems(self) -> ReportTable:
         headings = [

@@ -72,7 +72,7 @@ def start_evaluations(
     protocol, options = protocol_of(corpus), Options(**given)
     asked = set(asked_instances(corpus, protocol).order_by().values_list("word_id", flat=True).distinct())
     if not (chosen := [word for word in named_words(corpus, words) if word.pk in asked]):
-        raise InputError(f"None of those words has an instance to score by {protocol.label}.")
+        raise InputError(f"None of those words has {'a test' if protocol == Protocol.TEST else 'a tagged'} instance.")
     planned = [
         Evaluation(corpus=corpus, author=user, system=name, protocol=protocol, **fields)
         for name in _system_names(systems)
