@@ -20,6 +20,9 @@ SMOOTHING = 0.0005
 ALIKE = 0.5
 #: How strongly the first passes prefer links near the diagonal.
 TENSION = 3.0
+#: The weight of a jump of any length, beside 1 for a step to the next word. Jumps that are learnt feed on their own
+#: errors in a small text, and then rule out the reordering that a pair such as Chinese and English needs.
+ANY_JUMP = 0.1
 
 
 class Text(NamedTuple):
@@ -112,7 +115,7 @@ def _jumps(origins: int) -> Floats:
     for row in range(origins + 1):
         mass = 0.0
         for i in range(origins):
-            jumps[row, i] = 0.01 + 1.0 / (1.0 + abs(i - row)) ** 2
+            jumps[row, i] = ANY_JUMP + 1.0 / (1.0 + abs(i - row)) ** 2
             mass += jumps[row, i]
         for i in range(origins):
             jumps[row, i] /= mass

@@ -40,8 +40,9 @@ class Readings:
         found = set(self._irregular.get(form, ()))
         for stem in range(_SHORTEST_STEM, len(form) + 1):
             found |= {form[:stem] + ending for ending in self._endings.get(form[stem:], ())} & self._attested
-        if form[0] != lemma[0]:
-            # The form comes from a borrowed stem, which another lemma may have borrowed too.
+        if form[0] != lemma[0] and not self._irregular:
+            # The form comes from a borrowed stem, which another lemma may have borrowed too. A list of
+            # irregular forms would say so, and leave nothing to guess.
             found |= self._suppletive[form[0]]
         return sorted(found - {lemma})
 

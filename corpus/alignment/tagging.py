@@ -8,13 +8,11 @@ from corpus.alignment.aligner import Progress
 from corpus.alignment.bitext import Bitext, Side
 from corpus.alignment.senses import Occurrence, Translation, translate
 from corpus.formats.records import Lexeme
-from corpus.tagging.locate import occurs_at
-from corpus.tagsets import WordClass
+from corpus.tagging.locate import POS_CLASSES, occurs_at
 
 #: Below this confidence most tags are wrong, often because the translator left the word out.
 MIN_CONFIDENCE = 0.45
 
-POS_CLASSES = {"n": WordClass.NOUN, "v": WordClass.VERB, "a": WordClass.ADJECTIVE, "r": WordClass.ADVERB}
 #: The share of the work that parsing takes, for progress reports.
 _PARSING = 0.6
 

@@ -14,6 +14,7 @@ from corpus.models.parallel import ParallelText
 from corpus.services import parallel, storing
 from corpus.services.imports import AFTER_IMPORT, Earlier
 from corpus.tagging import configured_model, get_tagger, model_installed
+from corpus.tagging.locate import POS_CLASSES
 from wsdreview.accounts.models import User
 from wsdreview.errors import ConflictError, InputError
 from wsdreview.jobs.attempts import Attempt
@@ -55,7 +56,7 @@ def _chosen(words: str | Iterable[str]) -> list[Lexeme]:
     for word in chosen:
         if len(word.name.split()) > 1 or len(word.name) > limits.NAME_CHARACTERS:
             raise InputError(
-                f"“{word.name[:60]}” is not one word. Put commas between words. A verb brings its phrasal verbs with it."
+                f"“{word.name[:60]}” is not one word. Put commas between words. A verb includes its phrasal uses."
             )
     return chosen
 
@@ -146,8 +147,6 @@ def _notes(language: str, words: Sequence[Lexeme], tags: Sequence["Tag"]) -> lis
 
 def _under_corpus_names(corpus: Corpus, tags: Sequence["Tag"]) -> list["Tag"]:
     """`come` becomes come.v or come.n as the tagger says, unless the corpus already has a plain `come`."""
-    from corpus.alignment.tagging import POS_CLASSES
-
     existing = set(corpus.words.visible().filter(pos="").values_list("name", flat=True))
     letters = {word_class: letter for letter, word_class in POS_CLASSES.items()}
     return [

@@ -31,7 +31,7 @@ def test_it_recovers_a_cipher_whose_words_are_reordered_and_padded():
         for index, (source, target) in enumerate(pairs)
         for row, column in np.argwhere(aligner.links(index).agreed > 0.5)
     )
-    assert sure[True] > 0.9 * sum(len(source) for source, _ in pairs)
+    assert sure[True] > 0.95 * sum(len(source) for source, _ in pairs)
     assert sure[False] < 0.01 * sure[True]
 
 
