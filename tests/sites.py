@@ -68,7 +68,7 @@ class Client:
             current = self.get(f"jobs/{job['id']}/")
             return current if current["status"] not in ("queued", "running") else None
 
-        return wait_for(look, f"the end of “{job['title']}”", seconds)
+        return wait_for(look, f"the end of “{job['title']}”", seconds, pause=0.3)
 
     def result(self, job, seconds=120):
         job = self.ended(job, seconds)
@@ -106,7 +106,7 @@ class Site:
     def command(self, *arguments):
         return subprocess.check_output([*MANAGE, *arguments], env=self.environment, text=True)
 
-    def launch(self, workers=1):
+    def launch(self, workers=1, *, demo=False):
         if self.production:
             web = ["--bind", f"127.0.0.1:{self.port}", "--workers", "2", "--threads", "4", "--preload"]
             commands = [
@@ -115,7 +115,8 @@ class Site:
                 [*MANAGE, "sweeper"],
             ]
         else:
-            commands = [[*MANAGE, "serve", "--port", str(self.port), "--no-demo", "--workers", str(workers)]]
+            serve = [*MANAGE, "serve", "--port", str(self.port), "--workers", str(workers)]
+            commands = [serve if demo else [*serve, "--no-demo"]]
         with self.log.open("a") as log:
             options = {"cwd": ROOT, "env": self.environment, "stdout": log, "stderr": log, "start_new_session": True}
             self.processes = [subprocess.Popen(command, **options) for command in commands]

@@ -1,12 +1,46 @@
 from pathlib import Path
+from typing import Any
 
 import environ
 import platformdirs
+from django.core.exceptions import ImproperlyConfigured
 
 env = environ.Env()
 
-HOME = Path(env.str("WSDREVIEW_HOME", "") or platformdirs.user_data_dir("wsdreview")).resolve()
-HOME.mkdir(parents=True, exist_ok=True, mode=0o700)
+
+def _count(name: str, default: int) -> int:
+    text = env.str(name, "").strip() or str(default)
+    if not text.isdecimal() or not int(text):
+        raise ImproperlyConfigured(f"{name} should be a whole number above 0, not {text}")
+    return int(text)
+
+
+def _choice(name: str, default: str, *others: str) -> str:
+    text = env.str(name, "").lower() or default
+    if text not in (default, *others):
+        raise ImproperlyConfigured(f"{name} should be one of {', '.join((default, *others))}, not {text}")
+    return text
+
+
+def _url(name: str, *schemes: str) -> str:
+    url = env.str(name, "")
+    if url and url.partition("://")[0] not in schemes:
+        raise ImproperlyConfigured(f"{name} should start with {schemes[0]}://, or be unset for the embedded set-up")
+    return url
+
+
+def _models() -> dict[str, str]:
+    entries = [entry.partition("=") for entry in env.list("WSDREVIEW_MODELS", default=[])]
+    if not all(equals for _, equals, _ in entries):
+        raise ImproperlyConfigured("WSDREVIEW_MODELS should look like en=en_core_web_sm,zh=models/zh")
+    return {language.strip(): model.strip() for language, _, model in entries}
+
+
+HOME = Path(env.str("WSDREVIEW_HOME", "") or platformdirs.user_data_dir("wsdreview")).expanduser().resolve()
+try:
+    HOME.mkdir(parents=True, exist_ok=True, mode=0o700)
+except OSError as error:
+    raise ImproperlyConfigured(f"{HOME} cannot be the data folder ({error.strerror}). Set WSDREVIEW_HOME.") from error
 
 _PACKAGE = Path(__file__).resolve().parent.parent
 # A wheel holds the templates and static files inside the package; a checkout has them beside it.
@@ -57,7 +91,10 @@ _SQLITE = {
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000; PRAGMA journal_size_limit=67108864",
     },
 }
-_DATABASE = env.db_url() if env.str("DATABASE_URL", "") else _SQLITE
+_DATABASE: dict[str, Any] = _SQLITE
+if _url("DATABASE_URL", "postgres", "postgresql"):
+    _DATABASE = env.db_url()
+    _DATABASE["OPTIONS"] = {"connect_timeout": 10, **_DATABASE.get("OPTIONS", {})}
 DATABASES = {"default": {**_DATABASE, "CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
@@ -68,29 +105,28 @@ STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
 
 #: The spaCy model of each language, by name or path.
-SPACY_MODELS: dict[str, str] = {"en": "en_core_web_sm"} | {
-    language.strip(): model.strip()
-    for language, _, model in (entry.partition("=") for entry in env.list("WSDREVIEW_MODELS", default=[]))
-}
+SPACY_MODELS = {"en": "en_core_web_sm", **_models()}
 
 #: Without Redis, job messages travel as files in the spool.
-REDIS_URL = env.str("REDIS_URL", "")
+REDIS_URL = _url("REDIS_URL", "redis", "rediss", "redis+socket")
 JOB_SPOOL = HOME / "spool"
 #: A job whose lease has not been renewed for this long is taken to have lost its worker.
-JOB_LEASE_SECONDS = env.float("WSDREVIEW_LEASE_SECONDS", 20)
-JOB_TIME_LIMIT_SECONDS = env.int("WSDREVIEW_TIME_LIMIT_SECONDS", 3600)
+JOB_LEASE_SECONDS = _count("WSDREVIEW_LEASE_SECONDS", 20)
+JOB_TIME_LIMIT_SECONDS = _count("WSDREVIEW_TIME_LIMIT_SECONDS", 3600)
 #: For each kind of scope, the function that says what a user may do with its jobs.
 JOB_SCOPES = {"corpus": "corpus.job_access.find_place"}
-MAX_UPLOAD_BYTES = env.int("WSDREVIEW_MAX_UPLOAD_MB", 200) * 2**20
+MAX_UPLOAD_BYTES = _count("WSDREVIEW_MAX_UPLOAD_MB", 200) * 2**20
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"json": {"()": "wsdreview.logs.JsonFormatter"}, "text": {"()": "wsdreview.logs.TextFormatter"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": env.str("WSDREVIEW_LOG_FORMAT", "text")}},
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": _choice("WSDREVIEW_LOG_FORMAT", "text", "json")}
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        "wsdreview": {"level": env.str("WSDREVIEW_LOG_LEVEL", "WARNING").upper()},
+        "wsdreview": {"level": _choice("WSDREVIEW_LOG_LEVEL", "warning", "info", "error").upper()},
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
         "waitress.queue": {"level": "ERROR"},
