@@ -10,7 +10,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from corpus.access import get_corpus, user_of
 from corpus.formats.limits import MB
 from corpus.job_access import scope_of
-from corpus.models import Role
+from corpus.models import Role, Split
 from corpus.services.imports import start_import
 from corpus.services.uploads import preview_uploads, receive
 from corpus.tagging.languages import configured_model, model_installed
@@ -56,7 +56,7 @@ def show_preview(request: HttpRequest, name: str) -> HttpResponse:
         "uploads": [(upload, upload in keys, upload.name in unused) for upload in (*files, *keys)],
         "preview": preview,
         "new": preview.instances - preview.repeated,
-        "splits": dict(preview.splits),
+        "splits": {split: preview.splits[split] for split in Split.values if preview.splits[split]},
         "words": [(word, word.senses.most_common(4)) for word in preview.words[:WORDS_SHOWN]],
         "language": preview.language,
         "model": configured_model(preview.language),

@@ -16,7 +16,7 @@ HTMX = {"HX-Request": "true"}
 
 @pytest.fixture(autouse=True)
 def _no_model(monkeypatch):
-    monkeypatch.setenv("WSDREVIEW_MODELS", "en=")
+    monkeypatch.setenv("WSDREVIEW_MODELS", "en=xx_absent")
 
 
 def file(text=TABLE, name="verbs.csv", encoding="utf-8"):
@@ -76,6 +76,16 @@ def test_an_import_with_nothing_to_learn_still_succeeds(send, run_jobs):
     assert "nothing to learn" in result["run_error"]
 
 
+def test_a_files_name_and_cells_stay_text_on_the_pages(client, page, run_jobs):
+    files = [file(TABLE + "We came <b>in</b>.,come.v,<i>entrar\n"), file("Not a corpus.", "<u>.txt")]
+    preview = page("upload-preview", file=files)
+    finished = page("start-import", uploads=held(preview))["HX-Redirect"]
+    run_jobs()
+    for text in (preview.text, client.get(finished).text):
+        assert "&lt;u&gt;.txt" in text
+        assert not re.search("<[iu]>|<b>in", text)
+
+
 def test_only_managers_upload(client, send, annotator, outsider):
     for user, status in ((annotator, 403), (outsider, 404)):
         assert send("uploads", user).status_code == send("upload-preview", user).status_code == status
@@ -116,7 +126,7 @@ def test_a_table_without_headings_keeps_its_first_row(page, run_jobs):
 
 
 def test_the_example_file_imports_and_the_missing_model_is_explained(client, page, run_jobs, settings):
-    assert "No spaCy model is installed for “en”" in client.get(reverse("upload", args=["verbs"])).text
+    assert "spacy download xx_absent" in client.get(reverse("upload", args=["verbs"])).text
     example = (settings.ASSETS / "static" / "example.csv").read_text(encoding="utf-8")
     page("start-import", uploads=held(page("upload-preview", file=file(example))))
     run_jobs()
