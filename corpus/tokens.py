@@ -7,7 +7,7 @@ from functools import cached_property
 from corpus.tagsets import WORD_CLASSES, WordClass
 
 # spaCy's English labels and Universal Dependencies name the same relations differently.
-_RELATION_NAMES = {"dobj": "obj", "nsubjpass": "nsubj:pass", "compound:prt": "prt", "dative": "iobj"}
+RELATION_NAMES = {"dobj": "obj", "nsubjpass": "nsubj:pass", "compound:prt": "prt", "dative": "iobj"}
 
 
 def fold(text: str) -> str:
@@ -48,7 +48,7 @@ class Tokens:
 
     @cached_property
     def relation_values(self) -> list[str]:
-        return [_RELATION_NAMES.get(relation, relation) for relation in self._folded(self.relations)]
+        return [RELATION_NAMES.get(relation, relation) for relation in self._folded(self.relations)]
 
     @cached_property
     def classes(self) -> list[WordClass | None]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from rules.engine.conditions import to_json
 from rules.engine.measures import all_measures
 from rules.models import Kind, Rule
 from rules.models.runs import Origin, origin_json
@@ -25,7 +26,7 @@ def _rule_json(rule: Rule, origins: list[Origin]) -> dict[str, Any]:
         "sense": rule.sense.label,
         "text": rule.text,
         "status": rule.status,
-        "conditions": rule.conditions,
+        "conditions": to_json(rule.tests),
         "weight": learnt[-1] if rule.kind == Kind.EVIDENCE else None,
         "counts": rule.counts._asdict(),
         "dev": {"right": rule.dev_right, "wrong": rule.dev_wrong},

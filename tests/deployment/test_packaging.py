@@ -6,7 +6,7 @@ import subprocess
 import sys
 from http.cookiejar import CookieJar
 from urllib.parse import urlencode
-from urllib.request import HTTPCookieProcessor, build_opener
+from urllib.request import HTTPCookieProcessor, Request, build_opener
 
 import pytest
 
@@ -42,7 +42,7 @@ def test_serve_runs_the_demo_from_a_folder_with_a_rules_module(site, request, tm
 
         def post(path, form_at, **fields):
             token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', get(form_at))[1]
-            opener.open(address + path, urlencode(fields | {"csrfmiddlewaretoken": token}).encode())
+            opener.open(Request(address + path, urlencode(fields).encode(), {"X-CSRFToken": token}))
 
         password = "a long enough phrase"
         welcome = link.removeprefix(address)
