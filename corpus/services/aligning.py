@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from corpus.formats import limits
@@ -97,6 +98,7 @@ def run_alignment(attempt: Attempt) -> Aligned:
     report["notes"] += _notes(bitext.source.language, words, tags)
     tags = _under_corpus_names(corpus, tags)
     new = [tag for tag in tags if not earlier.holding(digest, tag.word)]
+    translated = sum(bool(tag.translation) for tag in new)
     stored = storing.store(
         attempt=attempt,
         corpus=corpus,
@@ -105,7 +107,7 @@ def run_alignment(attempt: Attempt) -> Aligned:
         digest=digest,
         files=[digest],
         words=[word.name for word in words],
-        progress=lambda done: attempt.progress(done, len(new), "Storing"),
+        progress=lambda done: attempt.progress(done, translated, "Storing"),
     )
     if text:
         parallel.store_text(attempt, text, bitext.pairs)
@@ -185,7 +187,7 @@ def finish_alignment(attempt: Attempt, aligned: Aligned) -> dict[str, Any]:
         "corpus": corpus.name,
         "added": stored.added,
         "untranslated": aligned.untranslated,
-        "summary": "; ".join([f"Tagged {stored.added:,} of the words' occurrences", *others]) + ".",
+        "summary": "; ".join([f"Tagged {stored.added:,} occurrence{pluralize(stored.added)}", *others]) + ".",
         "url": reverse("corpus", args=[corpus.name]),
         **aligned.report,
     }

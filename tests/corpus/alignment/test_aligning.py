@@ -175,9 +175,8 @@ def test_only_managers_align_and_an_upload_is_its_senders_alone(text, manager, a
     preview = client.post(reverse("align", args=["verbs"]), {"source": table(), **LANGUAGES}).url
     pages = [preview, reverse("align", args=["verbs"])]
     pages += [reverse(name, args=["verbs", text.pk]) for name in ("align-text", "delete-parallel-text")]
-    endpoints = [
-        reverse(f"api:{name}", args=["verbs"]) for name in ("parallel-uploads", "parallel-preview", "alignments")
-    ]
+    names = ("api:parallel-uploads", "api:parallel-preview", "api:alignments")
+    endpoints = [reverse(name, args=["verbs"]) for name in names]
     for user, status in ((annotator, 403), (outsider, 404)):
         client.force_login(user)
         assert {client.post(page).status_code for page in pages} == {status}
