@@ -11,7 +11,7 @@ PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check
 install: $(VENV)/installed
 
 run: install
-	@$(BIN)/python -m wsdreview.operations.english
+	@$(BIN)/python -m corpus.fetch_model
 	@exec $(BIN)/python manage.py serve $(ARGS)
 
 test: $(VENV)/installed-dev

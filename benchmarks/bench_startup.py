@@ -10,13 +10,12 @@ import requests
 from benchmarks.harness import report, scratch_folder, seconds
 from benchmarks.sites import job_seconds
 from tests.servers import wait_for
-from tests.sites import DEMO, MANAGE, Site
+from tests.sites import DEMO, MANAGE, Site, local_session
 
 
 def first_page(site: Site) -> float:
     """From launching the server to its answering with the sign-in page."""
-    session = requests.Session()
-    session.trust_env = False
+    session = local_session()
 
     def answers() -> bool:
         with suppress(requests.ConnectionError):

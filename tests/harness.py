@@ -2,13 +2,11 @@
 
 import os
 import threading
-from importlib.util import find_spec
-from pathlib import Path
 
 import pytest
-from django.conf import settings
 from django.db import connection
 
+from corpus.tagging.languages import configured_model, model_installed
 from wsdreview.jobs.liveness import report_alive
 from wsdreview.jobs.models import Job
 from wsdreview.jobs.runner import perform
@@ -71,10 +69,9 @@ def worker(transactional_db):
 
 
 def _model(language):
-    model = settings.SPACY_MODELS.get(language, "")
-    if not model or not (Path(model).is_dir() or (model.isidentifier() and find_spec(model))):
+    if not model_installed(language):
         pytest.skip(f"needs a spaCy model for {language}: install one and name it in WSDREVIEW_MODELS")
-    return model
+    return configured_model(language)
 
 
 @pytest.fixture(scope="session")

@@ -26,6 +26,12 @@ def wait_for(condition, what, seconds=90, pause=0.05):
     return value
 
 
+def is_gone(pid):
+    """Whether the process has ended. One that nobody has reaped yet has."""
+    state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True, text=True).stdout
+    return state.strip()[:1] in ("", "Z")
+
+
 def postgres_folder():
     """Where PostgreSQL's programs are, or None. Debian keeps them off the PATH."""
     found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)

@@ -29,13 +29,19 @@ print(json.dumps({{user.username: create_token(user=user, name="Test").secret fo
 """
 
 
+def local_session():
+    """One that ignores the machine's proxy settings."""
+    session = requests.Session()
+    session.trust_env = False
+    return session
+
+
 class Client:
     """Calls the REST API as one user."""
 
     def __init__(self, url, token):
         self.url = f"{url}/api/v1/"
-        self.session = requests.Session()
-        self.session.trust_env = False
+        self.session = local_session()
         self.session.headers["Authorization"] = f"Token {token}"
 
     def __call__(self, method, path, **options):
@@ -142,7 +148,7 @@ class Site:
 
     def health(self):
         try:
-            with closing(self.client().session) as session:
+            with local_session() as session:
                 return session.get(f"{self.url}/healthz", timeout=30).json()
         except requests.RequestException:
             return {}

@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from tests.servers import wait_for
+from tests.servers import is_gone, wait_for
 from tests.sites import DEMO
 
 production_only = pytest.mark.parametrize("site", ["production"], indirect=True, scope="module")
@@ -71,14 +71,6 @@ def halfway(work, gate):
     assert work.stored()
     assert not work.visible()
     return job
-
-
-def is_gone(pid):
-    try:
-        os.kill(pid, 0)
-    except ProcessLookupError:
-        return True
-    return False
 
 
 def test_a_killed_worker_is_replaced(work, gate):

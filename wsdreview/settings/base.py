@@ -29,13 +29,6 @@ def _url(name: str, *schemes: str) -> str:
     return url
 
 
-def _models() -> dict[str, str]:
-    entries = [entry.partition("=") for entry in env.list("WSDREVIEW_MODELS", default=[])]
-    if not all(equals for _, equals, _ in entries):
-        raise ImproperlyConfigured("WSDREVIEW_MODELS should look like en=en_core_web_sm,zh=models/zh")
-    return {language.strip(): model.strip() for language, _, model in entries}
-
-
 HOME = Path(env.str("WSDREVIEW_HOME", "") or platformdirs.user_data_dir("wsdreview")).expanduser().resolve()
 try:
     HOME.mkdir(parents=True, exist_ok=True, mode=0o700)
@@ -103,9 +96,6 @@ USE_I18N = False
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS / "static"]
 WHITENOISE_USE_FINDERS = True
-
-#: The spaCy model of each language, by name or path.
-SPACY_MODELS = {"en": "en_core_web_sm", **_models()}
 
 #: Without Redis, job messages travel as files in the spool.
 REDIS_URL = _url("REDIS_URL", "redis", "rediss", "redis+socket")
