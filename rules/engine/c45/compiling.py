@@ -10,13 +10,19 @@ from numba import njit
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
-# Kernels allocate nothing, so they can do without reference counts, which otherwise cost more than the work itself.
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _SOURCES = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
 
 
 def step(function: Kernel) -> Kernel:
-    """Compile a function that only other kernels call."""
+    """Compile a function that only kernels call and that allocates nothing.
+
+    It does without reference counts, which would cost more than its work.
+    """
+    return njit(no_cpython_wrapper=True, _nrt=False, **_OPTIONS)(function)
+
+
+def allocating_step(function: Kernel) -> Kernel:
     return njit(no_cpython_wrapper=True, **_OPTIONS)(function)
 
 

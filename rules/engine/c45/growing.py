@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from rules.engine.c45.compiling import entry, step
+from rules.engine.c45.compiling import step
 from rules.engine.c45.routing import (
     NONE,
     TIE,
@@ -44,7 +44,7 @@ class Chooser(NamedTuple):
     class_weights: NDArray[np.float64]
 
 
-@entry
+@step
 def grow_nodes(space: Space, chooser: Chooser) -> int:
     """Grow the tree in `space.nodes`, and return how many nodes it has."""
     nodes, frames = space.nodes, space.frames

@@ -1,11 +1,12 @@
 """Error-based pruning, with subtree raising."""
 
+from functools import lru_cache
 from math import sqrt
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 
-from rules.engine.c45.compiling import entry, step
+from rules.engine.c45.compiling import step
 from rules.engine.c45.routing import NONE, TIE, Record, Space, add_leaf, descend, split, start, weigh
 
 #: A simpler tree is preferred unless it is expected to make this many more errors.
@@ -19,12 +20,13 @@ class Pessimism(NamedTuple):
     confidence: float
     z_squared: float
 
-    @classmethod
-    def at(cls, confidence: float) -> Self:
-        return cls(float(confidence), float(np.interp(confidence, _CONFIDENCES, _DEVIATIONS)) ** 2)
+
+@lru_cache(64)
+def deviation(confidence: float) -> float:
+    return float(np.interp(confidence, _CONFIDENCES, _DEVIATIONS))
 
 
-@entry
+@step
 def prune_nodes(space: Space, used: int, pessimism: Pessimism) -> int:
     """Prune the tree in `space.nodes[:used]` from the bottom up, and return how many nodes are then in use."""
     nodes, frames = space.nodes, space.frames

@@ -4,6 +4,8 @@ import time
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from corpus.formats.arff import read_arff
 from corpus.formats.c45names import read_c45
 from corpus.formats.nominal import NominalTable
@@ -24,19 +26,15 @@ def load_table(path: Path, encoding: str = "") -> NominalTable:
     return read_c45(open_source(names, encoding), open_source(data, encoding))
 
 
-def training_data(table: NominalTable) -> Data:
-    """The table's rows that have a class."""
+def fit(table: NominalTable, confidence: float | None, min_cases: float = 2) -> tuple[Tree, float]:
+    """The tree of the rows that have a class, unpruned if there is no confidence, and the seconds that it took."""
     labelled = table.target.codes != UNKNOWN
     if not labelled.any():
         raise InputError("The table has no row with a class.")
-    columns = [attribute.codes[labelled] for attribute in table.attributes]
-    return Data(columns, [len(attribute.values) for attribute in table.attributes], table.target.codes[labelled])
-
-
-def fit(table: NominalTable, confidence: float | None, min_cases: float = 2) -> tuple[Tree, float]:
-    """The tree, unpruned if there is no confidence, and the seconds that it took."""
+    columns = np.array([attribute.codes[labelled] for attribute in table.attributes], np.int32)
+    value_counts, labels = [len(attribute.values) for attribute in table.attributes], table.target.codes[labelled]
     started = time.perf_counter()
-    tree = grow(training_data(table), min_cases)
+    tree = grow(Data(columns, value_counts, labels), min_cases)
     if confidence is not None:
         tree = tree.pruned(confidence)
     return tree, time.perf_counter() - started

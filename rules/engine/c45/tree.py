@@ -1,6 +1,6 @@
 """A table, and the tree grown on it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,24 +8,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from rules.engine.c45.growing import ATTRIBUTE, OPEN, Chooser, grow_nodes
-from rules.engine.c45.pruning import Pessimism, prune_nodes
-from rules.engine.c45.routing import (
-    BRANCH,
-    FRAME,
-    NODE,
-    NONE,
-    ROW,
-    SLOT,
-    TIE,
-    UNKNOWN,
-    OutOfSpaceError,
-    Records,
-    Space,
-)
+from rules.engine.c45.fitting import grow_tree, prune_tree, sort_by_class
+from rules.engine.c45.pruning import deviation
+from rules.engine.c45.routing import NONE, TIE, UNKNOWN, Records
 
-#: An attribute with at least this many declared values a row is left out of the average gain.
-MANY_VALUES = 0.3
 #: The rows and nodes to make room for at first, for each row of the table. Memory that stays unused costs nothing.
 ROOM = 16
 
@@ -38,14 +24,13 @@ class Data:
     """
 
     def __init__(self, columns: ArrayLike, value_counts: Sequence[int], labels: ArrayLike) -> None:
-        labels = np.asarray(labels, np.int32)
-        order = labels.argsort(kind="stable")
-        self.labels = labels[order]
-        self.value_counts = np.array(value_counts, np.int32)
-        self.values = np.asarray(columns, np.int32).reshape(len(value_counts), len(labels)).take(order, axis=1)
-        self.values += 1
-        # The kernels check no bounds.
-        if not len(labels) or self.labels[0] < 0 or (self.values.view(np.uint32).max(1) > self.value_counts).any():
+        self.value_counts, labels = np.array(value_counts, np.int32), np.array(labels, np.int32)
+        columns = np.ascontiguousarray(columns, np.int32).reshape(len(value_counts), len(labels))
+        # The kernels check no bounds. Seen as unsigned, a negative class is a huge one.
+        classes = int(labels.view(np.uint32).max()) + 1 if len(labels) else 0
+        if in_range := 0 < classes < 2**31:
+            self.values, self.labels, in_range = sort_by_class(columns, self.value_counts, labels, classes)
+        if not in_range:
             raise ValueError("A table needs at least one row, with every class and value in its declared range.")
 
 
@@ -76,12 +61,10 @@ class Tree:
         """A pruned copy. A lower confidence prunes more, and even 1 prunes a little."""
         if not 0 < confidence <= 1:
             raise ValueError(f"The confidence must be above 0 and at most 1, not {confidence}.")
-
-        def prune(space: Space) -> int:
-            _plain(space.nodes)[: _plain(self.nodes).size] = _plain(self.nodes)
-            return prune_nodes(space, len(self.nodes), Pessimism.at(confidence))
-
-        return self if len(self.nodes) == 1 else _build(self.data, len(self.nodes), prune)
+        if len(self.nodes) == 1:
+            return self
+        data, limits = self.data, (float(confidence), deviation(confidence), ROOM * len(self.data.labels))
+        return Tree(data, prune_tree(data.values, data.value_counts, data.labels, self.nodes, *limits))
 
     def walk(self) -> Iterator[Node]:
         """Each node that rows reach, before its children, which come in order of value."""
@@ -160,44 +143,7 @@ class _Weighted(NamedTuple):
 
 def grow(data: Data, min_cases: float = 2) -> Tree:
     """The unpruned tree. A test needs two branches of at least `min_cases` rows."""
-    size = len(data.labels)
-    attributes = np.zeros(len(data.value_counts), ATTRIBUTE)
-    few_values = data.value_counts < MANY_VALUES * size - TIE
-    attributes["averaged"] = few_values if few_values.any() else True
-
-    def fill(space: Space) -> int:
-        attributes["closed_at"] = OPEN
-        (run_ends, in_run), (cells, class_weights) = np.empty((2, size + 1), np.int32), np.empty((2, size))
-        return grow_nodes(space, Chooser(attributes, float(min_cases), run_ends, in_run, cells, class_weights))
-
-    return _build(data, 0, fill)
-
-
-def _build(data: Data, nodes: int, kernel: Callable[[Space], int]) -> Tree:
-    """Unknown values multiply rows and nodes beyond any useful bound, so a kernel that runs out starts again."""
-    size = len(data.labels)
-    room = ROOM * size
-    while True:
-        space = Space(
-            values=data.values,
-            nodes=np.empty(nodes + room, NODE),
-            rows=np.empty(room, ROW),
-            branches=np.empty(room, BRANCH),
-            slots=np.zeros(data.value_counts.max(initial=0) + 1, SLOT),
-            frames=np.empty(len(data.values) + 2, FRAME),
-            present=np.empty(size + 1, np.int32),
-        )
-        rows = space.rows[:size]
-        rows["index"], rows["label"], rows["weight"] = np.arange(size), data.labels, 1
-        try:
-            return Tree(data, _plain(space.nodes[: kernel(space)]).copy().view(NODE))
-        except OutOfSpaceError:
-            room *= 4
-
-
-def _plain(records: Records) -> NDArray[np.uint8]:
-    """numpy copies bytes many times faster than it copies records."""
-    return records.view(np.uint8)
+    return Tree(data, grow_tree(data.values, data.value_counts, data.labels, float(min_cases), ROOM * len(data.labels)))
 
 
 def warm_up() -> None:
