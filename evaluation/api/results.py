@@ -51,7 +51,7 @@ def sentences(request: Request, name: str, evaluation_id: int) -> Response:
     """The sentences with their answers. For managers."""
     evaluation, pages = get_finished(request, name, evaluation_id, Role.MANAGER), Pagination()
     found = errors.cases(evaluation, errors.Selection(**SentenceQuery.checked(request.query_params)))
-    page = errors.with_lines(pages.paginate_queryset(found, request))
+    page = errors.with_sentences(pages.paginate_queryset(found, request))
     return pages.get_paginated_response(serializers.AnsweredSentenceSerializer(page, many=True).data)
 
 

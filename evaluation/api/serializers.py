@@ -53,7 +53,7 @@ class UnmappedSerializer(serializers.Serializer[Any]):
 class AnsweredSentenceSerializer(serializers.Serializer[Any]):
     instance = serializers.IntegerField(source="instance_id")
     word = serializers.CharField(source="word.name")
-    text = serializers.CharField(source="line.instance.sentence.text")
+    text = serializers.CharField()
     senses = serializers.ListField(child=serializers.CharField())
     answer = serializers.DictField(child=serializers.FloatField(), help_text="Each sense's share.")
     output = serializers.CharField(source="rendering.sentence", allow_null=True, allow_blank=True)

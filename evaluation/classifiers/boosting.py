@@ -20,7 +20,7 @@ _Weights = NDArray[np.float64]
 
 
 def boosting(examples: Examples) -> Shares:
-    repeated = examples.train.getnnz(axis=0) > 1
+    repeated = examples.train.getnnz(axis=0) >= min(2, len(examples.shares))
     train, test = (matrix[:, repeated].T.tocsr() for matrix in (examples.train, examples.test))
     signs = np.where(examples.shares > 0, 1.0, -1.0)
     weights = np.hstack([signs > 0, signs < 0]) / signs.size

@@ -31,6 +31,8 @@ WEIGHTS: dict[str, float] = {
     )
     for name in names.split()
 }
+#: A model has a weight for each value and sense. Past this many the rarest values are left out, which bounds memory.
+MAX_WEIGHTS = 1_500_000
 
 
 def _matrix(column: Column) -> sparse.csr_matrix:
@@ -59,12 +61,13 @@ class Examples:
         columns += [(table.columns[name], weight) for name, weight in WEIGHTS.items() if name in table.columns]
         values = sparse.hstack([_matrix(column) for column, _ in columns], "csr")
         weights = np.concatenate([np.full(len(column.vocabulary), weight) for column, weight in columns])
-        seen = values[learnt].getnnz(axis=0) > 0
-        values = values[:, seen]
         labels = _matrix(table.senses)[learnt].toarray()
         order = np.argsort(-labels.sum(axis=0), kind="stable")[: labels.any(axis=0).sum()]
         shares = labels[:, order] / labels.sum(axis=1, keepdims=True)
         senses = [table.senses.vocabulary[code] for code in order]
+        counts = values[learnt].getnnz(axis=0)
+        seen = np.sort(np.argsort(-counts, kind="stable")[: min(np.count_nonzero(counts), MAX_WEIGHTS // len(senses))])
+        values = values[:, seen]
         return cls(values[learnt], values[asked], weights[seen], shares, senses)
 
     @cached_property

@@ -29,7 +29,7 @@ MAXENT_C = 100
 CONTEXTUAL_C = 10
 BAYES_POWER = 0.3
 NEIGHBOURS = 30
-#: Kernel PCA takes cubic time, so its components come from at most this many instances.
+#: Decomposing a kernel takes cubic time, so it is done on at most this many instances.
 LANDMARKS = 1000
 
 
@@ -45,6 +45,11 @@ def maxent(examples: Examples) -> Shares:
     given = counts / counts.sum(axis=1, keepdims=True)
     divergence = (given * np.log(given / examples.priors)).sum(axis=1)
     train, test = map(normalize, examples.scaled(np.sqrt(examples.weights * (divergence + 1e-4))))
+    if train.shape[0] <= LANDMARKS:
+        # The best weights lie in the span of the instances, which has far fewer dimensions than there are values.
+        lengths, axes = np.linalg.eigh((train @ train.T).toarray())
+        basis = axes[:, lengths > 1e-8] / np.sqrt(lengths[lengths > 1e-8])
+        train, test = train @ train.T @ basis, test @ train.T @ basis
     return logistic_regression(examples, train, test, MAXENT_C)
 
 

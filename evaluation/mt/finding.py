@@ -26,8 +26,8 @@ def find_renderings(bitext: Bitext, occurrences: Sequence[Occurrence], progress:
         places = bitext.source.places(tokens)
         own = {places[at] for at in (position, *phrases.particles(tokens, position))}
         sources, targets = bitext.source.lemmas[pair], bitext.target.lemmas[pair]
-        for column, row in enumerate(links.agreed.argmax(axis=0).tolist()):
-            sure = row not in own and links.agreed[row, column] > _SURE_LINK
+        for column, row in enumerate(links.forward.argmax(axis=0).tolist()):
+            sure = row not in own and links.forward[row, column] > _SURE_LINK
             if sure and lexicon(sources[row]).get(targets[column], 0) >= _REPEATED:
                 words[column] = ""
         return words

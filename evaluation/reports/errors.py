@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpus.concordance import Line, line
 from corpus.models import Instance, Word
 from corpus.table import to_rows
+from corpus.tagging.tagger import token_spans
 from evaluation.models import Evaluation
 from evaluation.mt.glossary import Rendering
 from evaluation.reports.comparison import chosen_evaluations
@@ -91,8 +91,12 @@ class Case:
     rendering: Rendering | None
     rival_answer: Answer | None = None
     rule: Entry | None = None
-    #: Set by `with_lines`.
-    line: Line | None = None
+    #: The text before the target, the target and the text after it. Set by `with_sentences`.
+    parts: Sequence[str] = ()
+
+    @property
+    def text(self) -> str:
+        return "".join(self.parts)
 
     @property
     def credit(self) -> float:
@@ -149,10 +153,11 @@ def _corrected(word: Word, wrong: list[Case]) -> Iterator[Case]:
             yield by_id[pk]
 
 
-def with_lines(page: Sequence[Case]) -> list[Case]:
+def with_sentences(page: Sequence[Case]) -> list[Case]:
     """The cases with their sentences, in one query."""
     instances = Instance.objects.select_related("sentence").in_bulk([case.instance_id for case in page])
     for case in page:
         if instance := instances.get(case.instance_id):
-            case.line = line(instance, case.senses)
-    return [case for case in page if case.line]
+            text, (start, end) = instance.sentence.text, token_spans(instance.sentence.tokens())[instance.position]
+            case.parts = text[:start], text[start:end], text[end:]
+    return [case for case in page if case.parts]

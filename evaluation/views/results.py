@@ -57,7 +57,7 @@ def confusions(request: HttpRequest, name: str, evaluation_id: int) -> HttpRespo
         answered.update({answer: count})
     rows = [sense for sense, _ in rights.most_common(_SENSES)]
     others = sorted(answered.keys() - rights.keys(), key=lambda sense: (not sense, -answered[sense], sense))
-    columns = rows + others[:_SENSES]
+    columns = [sense for sense in rows if sense in answered] + others[:_SENSES]
     context = {
         "corpus": found.corpus,
         "evaluation": found,
@@ -85,7 +85,7 @@ def sentences(request: HttpRequest, name: str, evaluation_id: int) -> HttpRespon
         "rival": found.corpus.evaluations.filter(pk=selection.beaten_by or 0).first(),
         "shown": errors.SHOWN,
         "page": page,
-        "cases": errors.with_lines(list(page)),
+        "cases": errors.with_sentences(list(page)),
     }
     return render(request, "evaluation/sentences.html", context)
 

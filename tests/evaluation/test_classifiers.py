@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from corpus.table import Column, Table, to_indices
@@ -34,9 +34,18 @@ def test_each_model_finds_the_cue_among_noise(name):
     assert classify(MODELS[name], asked) == ["BACK", "IN", "HERE"]
 
 
-def test_kernel_pca_learns_from_more_instances_than_its_landmarks(monkeypatch):
+def test_a_word_with_more_instances_than_landmarks_gets_the_same_answers(monkeypatch):
+    asked = examples(noisy(70), [("back", ["a"]), ("in", ["b"])] * 15)
+    in_the_span = models.maxent(asked)
     monkeypatch.setattr(models, "LANDMARKS", 20)
-    assert classify(models.kpca, examples(noisy(70), [("back", ["a"]), ("in", ["b"])] * 15)) == ["BACK", "IN"] * 15
+    assert classify(models.kpca, asked) == ["BACK", "IN"] * 15
+    assert models.maxent(asked) == pytest.approx(in_the_span, abs=0.02)
+
+
+def test_the_rarest_values_give_way_when_a_model_would_be_too_large(monkeypatch):
+    monkeypatch.setattr("evaluation.classifiers.examples.MAX_WEIGHTS", 6)
+    train = [("in", ["x"], ["a"]), ("in", ["y"], ["a"]), ("out", ["z"], ["b"]), ("out", [], ["b"])]
+    assert examples(train, [("in", [])]).train.getnnz(axis=0).tolist() == [4, 2, 2]
 
 
 def test_an_instance_with_several_senses_teaches_each():
@@ -56,6 +65,7 @@ SENSES = st.lists(st.sampled_from("ABC"), min_size=1, unique=True)
 
 @settings(max_examples=25)
 @pytest.mark.filterwarnings("error")
+@example([("", [], ["A", "B"])], [("", [])])
 @given(st.lists(st.tuples(CUE, NEAR, SENSES), min_size=1, max_size=5), st.lists(st.tuples(CUE, NEAR), min_size=1))
 def test_any_training_set_gives_each_instance_one_of_its_senses(train, test):
     answers = classify(models.ensemble, examples(train, test))
