@@ -20,6 +20,7 @@ from wsdreview.errors import InputError, Problem
 
 #: A file's language and tagset are judged from this many of its first sentences.
 _SAMPLE = 200
+_SNIFFED_BYTES = 100_000
 _SURROUNDINGS = ("translation", "before", "after")
 
 
@@ -98,7 +99,8 @@ class Reading:
         except InputError as error:
             if not error.problems:
                 raise
-            if source.named or source.encoding:
+            # A folder or archive may hold pictures, or a README in another encoding.
+            if source.named or kind_of(source, source.read(_SNIFFED_BYTES).decode("ascii", "ignore")):
                 self.fatal += error.problems
             self.files.append(File(source, "", digest, Hints()))
             return
@@ -163,6 +165,7 @@ class Reading:
                 return
         if absent := [word.name for word in self.wanted if not any(met.matches(word) for met in self._chosen)]:
             self.notes.append(f"The files have no instance of {', '.join(absent)}.")
+        self.problems.sort(key=lambda problem: (problem.file, problem.line or 0))
         self.notes += self._twins.notes()
         if not self.fatal:
             for key in dict.fromkeys(chain.from_iterable(keys.values())):

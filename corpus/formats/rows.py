@@ -5,7 +5,7 @@ import io
 import re
 import unicodedata
 import warnings
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime, time
 from itertools import islice
@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from corpus.formats import limits
 from corpus.formats.sources import Source, lines_of, refusal
-from wsdreview.errors import InputError
+from wsdreview.errors import InputError, Problem
 
 _SAMPLE_ROWS = 50
 _SHEET_ROWS = 2**20
@@ -31,12 +31,13 @@ def heading(cell: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", cell.lower()))
 
 
-def read_rows(source: Source, headings: Collection[str] = ()) -> Iterator[Row]:
+def read_rows(source: Source, headings: Collection[str] = (), problems: list[Problem] | None = None) -> Iterator[Row]:
     """The rows that are not blank, from every sheet, with trimmed cells.
 
-    `headings` that the caller expects, spelled as by `heading`, help to tell the delimiter.
+    `headings` that the caller expects, spelled as by `heading`, help to tell the delimiter. A row with broken
+    quoting is added to `problems` if they are given, and otherwise ends the reading.
     """
-    for line, cells, sheet in _sheet_rows(source) if source.workbook else _text_rows(source, headings):
+    for line, cells, sheet in _sheet_rows(source) if source.workbook else _text_rows(source, headings, problems):
         cells = [_unguarded(cell.strip()) for cell in cells]
         if any(cells[limits.TABLE_COLUMNS :]):
             raise refusal(source.name, line, f"the row has more than {limits.TABLE_COLUMNS:,} columns")
@@ -67,26 +68,45 @@ def _quotes_cells(file: str, text: str) -> bool:
         return False
 
 
-def _text_rows(source: Source, headings: Collection[str]) -> Iterator[Row]:
+def _text_rows(source: Source, headings: Collection[str], problems: list[Problem] | None) -> Iterator[Row]:
     file, text = source.name, source.text()
     delimiter = _delimiter(file, text, headings)
     if delimiter == "\t" and not _quotes_cells(file, text):
         for line, content in enumerate(lines_of(text, file), 1):
             yield Row(line, content.split("\t", 2 * limits.TABLE_COLUMNS))
         return
-    # Blanks between a closing quotation mark and the end of its line are harmless.
-    lines = (re.sub(r'" +$', '"', line) if line.endswith((" \n", " ")) else line for line in lines_of(text, file))
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    line = 1
-    try:
-        for cells in reader:
-            yield Row(line, cells)
-            line = reader.line_num + 1
-    except csv.Error as error:
-        reason = 'a quotation mark is not closed. Put the whole cell in "…" and double each " inside it'
-        if "field limit" in str(error):
-            reason = f"a cell is longer than {csv.field_size_limit():,} characters, or {reason}"
-        raise refusal(source.name, line, reason) from None
+    yield from _quoted_rows(file, lines_of(text, file), delimiter, problems)
+
+
+def _quoted_rows(file: str, lines: Iterator[str], delimiter: str, problems: list[Problem] | None) -> Iterator[Row]:
+    """A row with an unclosed quotation mark swallows the lines after it, so these are read again."""
+    again: deque[str] = deque()
+    taken: list[str] = []
+
+    def feed() -> Iterator[str]:
+        while line := again.popleft() if again else next(lines, ""):
+            taken.append(line)
+            # Blanks between a closing quotation mark and the end of its line are harmless.
+            yield re.sub(r'" +$', '"', line) if line.endswith((" \n", " ")) else line
+
+    number = 1
+    while problems is None or len(problems) < limits.PROBLEMS:
+        try:
+            for cells in csv.reader(feed(), delimiter=delimiter, skipinitialspace=True, strict=True):
+                yield Row(number, cells)
+                number += len(taken)
+                taken.clear()
+            return
+        except csv.Error:
+            reason = 'a quotation mark is not closed. Put the whole cell in "…" and double each " inside it'
+            if len(taken[0]) > csv.field_size_limit():
+                reason = f"a cell is longer than {csv.field_size_limit():,} characters"
+            if problems is None:
+                raise refusal(file, number, reason) from None
+            problems.append(Problem(file, number, reason))
+            again.extendleft(reversed(taken[1:]))
+            taken.clear()
+            number += 1
 
 
 def _shown(cell: Any) -> str:

@@ -47,13 +47,13 @@ def _passage(sentence: Element, file: str, number: int) -> Passage:
             continue
         lemma, lexsn, tag = token.get("lemma", ""), token.get("lexsn", "").strip(), token.get("pos", "")
         position, pos = len(tokens.forms), _POS.get(lexsn[:1], "")
+        verb = pos == "v" or tag.startswith("VB")
         # SemCor gives VB to thousands of prepositions and particles that its annotators passed over.
-        tag = ASK if tag == "VB" and not lexsn and (token.get("ot") or token.get("dc")) else tag
+        if tag == "VB" and not lexsn and (token.get("ot") or token.get("dc")):
+            tag = ASK
         # A name's lemma is its class, such as "person".
         own = form if token.get("pn") else lemma
-        first = add_token(
-            tokens, form, own, tag.partition("|")[0], verb=pos == "v" or token.get("pos", "").startswith("VB")
-        )
+        first = add_token(tokens, form, own, tag.partition("|")[0], verb)
         if lemma and lexsn:
             senses = [f"{lemma}%{key.strip()}" for key in lexsn.split(";") if key.strip()]
             word = named(first if pos == "v" and own == lemma else lemma, pos)

@@ -1,9 +1,10 @@
-"""Turns paths into the files that they hold, through folders, zip and gzip, and a file's bytes into text."""
+"""Turns paths into the files that they hold, through folders, zip, tar and gzip, and a file's bytes into text."""
 
+import codecs
 import gzip
 import io
-import lzma
 import re
+import tarfile
 import unicodedata
 import zipfile
 import zlib
@@ -22,9 +23,12 @@ from wsdreview.errors import InputError, Problem
 Opener = Callable[[], IO[bytes]]
 
 _ZIP, _GZIP = (b"PK\x03\x04", b"PK\x05\x06"), b"\x1f\x8b"
+_TAR_MAGIC = slice(257, 263)
 #: Deflate cannot shrink anything by more.
 _BEST_RATIO = 1032
-_READ_ERRORS = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+_READ_ERRORS = (OSError, EOFError, RuntimeError, ValueError, zipfile.BadZipFile, zlib.error, tarfile.TarError)
+# Python has these codecs too. They are slow, or give half characters that no database stores.
+_NOT_FOR_FILES = {"idna", "punycode", "raw-unicode-escape", "unicode-escape", "utf-7"}
 _HIDDEN = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$)")
 
 
@@ -73,8 +77,10 @@ class Source:
         data = self.read()
         self.encoding = self.encoding or _detect(data)
         if not self.encoding:
-            raise refusal(self.name, None, "it is not a text file. If it is one, give its encoding")
+            raise refusal(self.name, None, "it is neither text nor xlsx. Save it as one, or give its encoding")
         try:
+            if codecs.lookup(self.encoding).name in _NOT_FOR_FILES:
+                raise LookupError
             text = data.decode(self.encoding)
         except LookupError:
             raise InputError(f"“{self.encoding}” is not a known encoding. Try utf-8 or windows-1252.") from None
@@ -103,7 +109,10 @@ def lines_of(text: str, file: str = "The file") -> Iterator[str]:
 
 
 def _detect(data: bytes) -> str:
-    return chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True, compat_names=False)["encoding"] or ""
+    found = chardet.detect(
+        data, max_bytes=len(data) or 1, prefer_superset=True, compat_names=False, exclude_encodings=["utf-7"]
+    )
+    return found["encoding"] or ""
 
 
 class _Unpacker:
@@ -134,8 +143,7 @@ class _Unpacker:
     def file(self, name: str, path: Path, named: bool) -> Iterator[Source]:
         with _reading(str(path)):
             self.count(name, path.stat().st_size, files=1)
-        # A pipe can be read only once.
-        with _reading(str(path)):
+            # A pipe can be read only once.
             opener: Opener = partial(path.open, "rb") if path.is_file() else self.piped(name, path)
         yield from self.unpack(Source(name, opener, self.encoding, named), 0)
 
@@ -149,18 +157,20 @@ class _Unpacker:
             yield chunk
 
     def unpack(self, source: Source, depth: int) -> Iterator[Source]:
-        magic = source.read(4)
-        if not magic.startswith((*_ZIP, _GZIP)):
+        start = source.read(_TAR_MAGIC.stop)
+        opening = self.unzip if start.startswith(_ZIP) else self.gunzip if start.startswith(_GZIP) else None
+        opening = opening or (self.untar if start[_TAR_MAGIC] in (b"ustar\0", b"ustar ") and b"\0" in start else None)
+        if not opening:
             yield source
         elif depth == limits.ARCHIVE_DEPTH:
             raise refusal(source.name, None, f"archives are nested more than {limits.ARCHIVE_DEPTH} deep")
         else:
             with _reading(source.name):
-                members = self.unzip(source) if magic in _ZIP else [self.gunzip(source)]
+                members = opening(source)
             for member in members:
                 yield from [member] if member.workbook else self.unpack(member, depth + 1)
 
-    def gunzip(self, source: Source) -> Source:
+    def gunzip(self, source: Source) -> list[Source]:
         packed = source.read()
 
         def opener() -> IO[bytes]:
@@ -172,7 +182,18 @@ class _Unpacker:
         with opener() as file:
             for _ in self.chunks(source.name, file):
                 pass
-        return Source(re.sub(r"(?i)\.gz(ip)?$", "", source.name), opener, self.encoding, source.named)
+        return [Source(re.sub(r"(?i)\.gz(ip)?$", "", source.name), opener, self.encoding, source.named)]
+
+    def untar(self, source: Source) -> list[Source]:
+        """Its bytes are counted already. Links and sparse files, which hold none of their own, are left out."""
+        members = []
+        with source.opener() as file, tarfile.open(fileobj=file, mode="r|", errors="replace") as archive:
+            for info in archive:
+                self.count(source.name, 0, files=1)
+                held = info.isfile() and not info.issparse() and not _HIDDEN.search(info.name)
+                if content := held and archive.extractfile(info):
+                    members.append(Source(info.name, partial(io.BytesIO, content.read()), self.encoding, named=False))
+        return sorted(members, key=lambda member: member.name)
 
     def unzip(self, source: Source) -> list[Source]:
         packed = source.read()
@@ -185,6 +206,8 @@ class _Unpacker:
         if "xl/workbook.xml" in archive.namelist():
             source.workbook = True
             return [source]
+        if {"content.xml", "mimetype"} <= set(archive.namelist()) and source.named:
+            raise refusal(source.name, None, "it is an OpenDocument file. Save it as xlsx or CSV")
         # Python bounds what it unpacks at a time for these two methods only.
         if any(info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for info in members):
             raise refusal(source.name, None, "the zip uses an unusual compression method. Zip it again with deflate")

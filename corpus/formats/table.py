@@ -37,7 +37,8 @@ def read(source: Source, text: str, hints: Hints) -> Iterator[Item]:
     expected = HEADINGS | {heading(name) for name in hints.columns.values()}
     best: tuple[Row, dict[str, int]] | None = None
     found = False
-    for _, rows in groupby(read_rows(source, expected), lambda row: row.sheet):
+    broken: list[Problem] = []
+    for _, rows in groupby(read_rows(source, expected, broken), lambda row: row.sheet):
         top = list(islice(rows, _HEADER_ROWS))
         header = max(top, key=lambda row: (len(_columns(row, hints.columns)), sum(map(bool, row.cells)) > 2))
         columns = _columns(header, hints.columns)
@@ -53,6 +54,8 @@ def read(source: Source, text: str, hints: Hints) -> Iterator[Item]:
             )
             body = chain(top[top.index(header) + (not headless) :], rows)  # noqa: B031
             yield from _items(source.name, body, columns, None if headless else header)
+    # Above the header, a title may quote as it likes.
+    yield from (problem for problem in broken if not best or (problem.line or 0) > best[0].line)
     if best and not found:
         missing = " or ".join(role for role in REQUIRED_ROLES if role not in best[1])
         reason = f"no column is named {missing}. The columns are {', '.join(name[:30] for name in hints.headings[:20])}"

@@ -13,8 +13,8 @@ from typing import IO, TYPE_CHECKING, Any
 from django.conf import settings
 
 from corpus.formats.options import Options
-from corpus.formats.records import Lexeme, Passage, parse_words
-from corpus.models import Corpus
+from corpus.formats.records import Lexeme, Passage, Target, parse_words
+from corpus.models import Corpus, Instance
 from corpus.services.companions import apply_definitions, join_late_answers
 from corpus.services.storing import Stored, chunks, lock_corpus, publish, store
 from corpus.tagging import configured_model, get_tagger
@@ -27,6 +27,8 @@ from wsdreview.jobs.uploads import materialise
 
 if TYPE_CHECKING:
     from corpus.formats.reading import Reading
+
+_SAMPLED = 200
 
 #: Called inside the transaction that ends an import with `induce`, with the names of the words that it added to.
 #: What each returns is added to the job's result.
@@ -69,6 +71,8 @@ class Earlier:
     """Which instances of which files the corpus's finished imports have stored."""
 
     def __init__(self, corpus: Corpus | None) -> None:
+        self.corpus = corpus
+        self._sample: list[tuple[str, str]] = []
         self.selections: dict[str, list[tuple[int, list[Lexeme]]]] = defaultdict(list)
         for pk, files, words in corpus.imports.visible().values_list("pk", "files", "words") if corpus else ():
             selection = parse_words(words)
@@ -78,6 +82,24 @@ class Earlier:
     def holding(self, digest: str, word: Lexeme) -> list[int]:
         """The imports that took the word from the file."""
         return [pk for pk, words in self.selections.get(digest, ()) if not words or any(map(word.matches, words))]
+
+    def sample(self, passage: Passage, target: Target) -> None:
+        """Take note of an instance that is about to be added."""
+        if len(self._sample) < _SAMPLED:
+            self._sample.append((target.word.name, passage.tokens.text))
+
+    def overlap(self) -> list[str]:
+        """A warning if the corpus has many of the sampled instances, as when a file is edited and sent again."""
+        if not self.corpus or not self.selections:
+            return []
+        names, texts = {name for name, _ in self._sample}, {text for _, text in self._sample}
+        rows = Instance.objects.visible().filter(word__corpus=self.corpus, word__name__in=names)
+        there = set(rows.filter(sentence__text__in=texts).values_list("word__name", "sentence__text"))
+        count = sum(pair in there for pair in self._sample)
+        if 5 * count <= len(self._sample):
+            return []
+        size = len(self._sample)
+        return [f"{count} of the first {size} instances repeat sentences that the corpus has from another file."]
 
 
 @dataclass
@@ -134,6 +156,7 @@ def run_import(attempt: Attempt) -> Imported:
         earlier = Earlier(corpus)
         new, repeated, answers = _spool_new(attempt, reading, earlier, spool)
         check(reading, new + repeated)
+        reading.notes += earlier.overlap()
         tagger = get_tagger(reading.language or corpus.language, reading.tagset)
         digests = sorted(file.digest for file in reading.corpus_files)
         stored = store(
@@ -166,6 +189,7 @@ def _spool_new(
                         answers.update({(pk, target.word.name, target.id): target.senses for pk in imports})
                 else:
                     passage.targets.append(target)
+                    earlier.sample(passage, target)
             new += len(passage.targets)
             attempt.progress(0, 0, f"Checking {file.name}")
             if passage.targets:

@@ -131,7 +131,10 @@ def preview(
                 for sense in target.senses:
                     word.senses[sense] += 1
                 result.splits[target.split] += 1
-                result.repeated += bool(earlier.holding(file.digest, target.word))
+                if earlier.holding(file.digest, target.word):
+                    result.repeated += 1
+                else:
+                    earlier.sample(passage, target)
     except InputError as error:
         return Preview(error=error.message, problems=error.problems)
     for file in reading.files:
@@ -139,7 +142,7 @@ def preview(
         result.files.append(FilePreview(file.name, file.kind, _KINDS[file.kind], *found))
     result.language, result.has_model = reading.language, model_installed(reading.language or "en")
     result.words = sorted(words.values(), key=lambda word: (-word.instances, word.name))
-    result.words_in_files, result.notes = len(reading.words_met), reading.notes
+    result.words_in_files, result.notes = len(reading.words_met), reading.notes + earlier.overlap()
     result.problems = [*reading.fatal, *reading.problems, *reading.left_over]
     result.skippable = bool(reading.problems and result.instances and not reading.fatal)
     try:

@@ -82,6 +82,12 @@ def test_a_named_file_that_is_no_corpus_is_mentioned(load):
     assert "README is not used" in load({"a.csv": CSV, "README": "Some prose."})["notes"][0]
 
 
+def test_an_edited_file_is_added_with_a_warning(load):
+    load({"a.csv": CSV})
+    summary = load({"a.csv": CSV + "Come in.,come.v,entrar"})
+    assert (summary["added"], summary["notes"][0][:31]) == (4, "3 of the first 4 instances repe")
+
+
 def test_repeated_sentences_are_kept(load):
     assert load({"a.csv": "sentence,word,sense\n" + "Go.,go,ir\n" * 3})["added"] == 3
 

@@ -1,6 +1,7 @@
 """A small file in each format."""
 
 import io
+import tarfile
 import zipfile
 
 import openpyxl
@@ -82,6 +83,16 @@ def zipped(files):
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in files.items():
             archive.writestr(name, content)
+    return file.getvalue()
+
+
+def tarred(files):
+    file = io.BytesIO()
+    with tarfile.open(fileobj=file, mode="w") as archive:
+        for name, text in files.items():
+            info = tarfile.TarInfo(name)
+            info.size = len(text.encode())
+            archive.addfile(info, io.BytesIO(text.encode()))
     return file.getvalue()
 
 

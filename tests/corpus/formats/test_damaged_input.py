@@ -34,6 +34,7 @@ FILES = {
     "a.key": "art.n art.1 skill/1 craft\n",
     "senses.xml": '<lexelt item="art.n"><sense id="craft" gloss="a skill" translation="arte"/></lexelt>',
     "a.zip": samples.zipped({"a.csv": samples.CSV}),
+    "a.tar": samples.tarred({"a.csv": samples.CSV})[:1024],
     "a.gz": gzip.compress(samples.CSV.encode(), mtime=0),
 }
 PIECES = [*"\0\n\t \"'<>&,;|_-[]{}9²\u2028\x1c", "<head>", "</head>", "\\ud800", "\\u0000", "null", "&#0;", "&#xD800;"]

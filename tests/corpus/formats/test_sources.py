@@ -6,7 +6,7 @@ import pytest
 
 from corpus.formats import limits
 from corpus.formats.sources import Source, open_sources
-from tests.corpus.formats.samples import CSV, SENSEVAL, workbook, zipped
+from tests.corpus.formats.samples import CSV, SENSEVAL, tarred, workbook, zipped
 from wsdreview.errors import InputError
 
 
@@ -21,6 +21,15 @@ def test_archives_are_opened_and_their_other_files_left_alone(read):
     reading = read({"set.zip": zipped(members)})
     assert (len(reading.targets), reading.faults) == (4, [])
     assert [file.name for file in reading.corpus_files] == ["set/a.csv", "set/b.xlsx"]
+
+
+def test_a_gzipped_tar(read):
+    assert len(read({"set.tgz": gzip.compress(tarred({"set/a.csv": CSV, "set/b.xml": SENSEVAL}))}).targets) == 4
+
+
+def test_a_given_encoding_need_not_fit_the_readme(read):
+    reading = read({"set.zip": zipped({"a.csv": CSV, "README": "Olá".encode("cp1252")})}, encoding="utf-8")
+    assert (len(reading.targets), reading.faults) == (3, [])
 
 
 def test_a_file_given_twice_is_read_once(read):

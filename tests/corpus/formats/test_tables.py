@@ -116,6 +116,16 @@ def test_near_twins_among_senses_and_words_are_pointed_out(read):
     ]
 
 
+def test_rows_after_an_unclosed_quotation_mark_are_still_read(read):
+    reading = read(
+        {"a.csv": CSV.replace("\n", '\n"Come.,come,vir\nSit.,come,vir\n', 1) + '"Come\non.",come,vir\nGo.,come,x'}
+    )
+    assert ([line for line, _ in reading.faults], [passage.line for passage in reading.found]) == (
+        [2, 3, 9],
+        [4, 5, 6, 7],
+    )
+
+
 def test_columns_can_be_mapped(read):
     text = CSV.replace("sentence,word,sense", "Frase,Palavra,Sentido")
     refused = read({"a.csv": text})
