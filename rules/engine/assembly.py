@@ -13,8 +13,11 @@ from rules.engine.measures import MEASURES
 from rules.engine.ruleset import Decisions, Entry, SenseEntry, WordRules, to_matrix
 from rules.engine.weights import Floats, fit_weights
 
+#: The penalty on a squared weight, which keeps a rule that is right three times in three from outweighing all others.
 STIFFNESS = 1.0
+#: A learned weight knows what the teacher knew, so a refit is held near it, and more firmly.
 LEARNED_STIFFNESS = 10.0
+#: The learner fits softened labels, and true ones call for weights this much larger.
 SCALE = 1.5
 _DECIMALS = 3
 
@@ -92,8 +95,12 @@ def undecided(rules: Iterable[Entry], table: Table, rows: Rows) -> Rows:
     return rows
 
 
-def refit(word: WordRules, table: Table, train: Rows) -> WordRules:
-    """The same rules, with the priors and weights that best fit the training rows left over by the decisive rules."""
+def assemble(name: str, table: Table, train: Rows, rules: Sequence[Entry], lemma: str = "", pos: str = "") -> WordRules:
+    """A word's rule set, with priors and weights fitted to the training rows that its decisive rules leave.
+
+    `rules` are in order. An evidence rule comes with the weight that the learner gave it, or with 0.
+    """
+    word = WordRules(name, lemma, pos, senses_of(table, train, rules), tuple(rules))
     labels = [sense.label for sense in word.senses]
     evidence = [rule for rule in word.rules if rule.weight is not None]
     rows = undecided(word.rules, table, train) if evidence else train
@@ -118,8 +125,3 @@ def _pooled(matches: np.ndarray, credit: Floats) -> tuple[Floats, Floats]:
     _, first, pattern_of_row = np.unique(patterns, return_index=True, return_inverse=True)
     pooled = np.array([np.bincount(pattern_of_row, shares, len(first)) for shares in credit], float)
     return matches[:, first].astype(float), pooled
-
-
-def assemble(name: str, table: Table, train: Rows, rules: Sequence[Entry], lemma: str = "", pos: str = "") -> WordRules:
-    """A word's rule set. `rules` are in order, and an evidence rule's weight may be any number: it is fitted here."""
-    return refit(WordRules(name, lemma, pos, senses_of(table, train, rules), tuple(rules)), table, train)

@@ -113,7 +113,7 @@ class WordRules:
     def _totals(self, used: list[Rows], size: int) -> NDArray[np.float64]:
         """Each sense's prior plus its evidence, of shape (senses, size)."""
         evidence = [(rule, rows) for rule, rows in zip(self.rules, used, strict=True) if rule.weight is not None]
-        weights = np.array([[rule.weight * (rule.sense == s.label) for rule, _ in evidence] for s in self.senses])  # type: ignore[operator]
+        weights = np.array([[rule.weight if rule.sense == s.label else 0 for rule, _ in evidence] for s in self.senses])
         totals = weights @ to_matrix([rows for _, rows in evidence], size)
         # Rounding makes a tie a tie, in whatever order the terms were added.
         return (totals + np.array([[sense.prior] for sense in self.senses])).round(9)

@@ -32,7 +32,7 @@ def learn(
     banned: Collection[tuple[Conditions, str]] = (),
     seed: int = 0,
 ) -> list[Entry]:
-    """New evidence rules for what the `background` rules miss, in the order found. None is one of `banned`.
+    """New evidence rules for what the `background` rules miss, the heaviest first. None is one of `banned`.
 
     The table needs the columns of `learner_features`, and those that the background rules test.
     """

@@ -18,7 +18,7 @@ MAX_VALUES = 5
 #: Each value of a rule must be right on this many real instances.
 MIN_RIGHT = 2
 #: And on this share of those that it matches, as well as on more than its sense's share.
-MIN_PRECISION = 0.0
+MIN_PRECISION = 0.25
 #: The penalty on squared weights, as a share of the instances and at most.
 RIDGE_SHARE, MAX_RIDGE = 0.01, 10.0
 #: The share by which another value, and another condition, must raise a rule's gain.
@@ -30,7 +30,6 @@ SAME = 0.8
 #: How many pairs of a feature and a sense are grown into rules at each step, and from how many of their values.
 _SEEDS, _SEED_VALUES = 6, 20
 _FIRST_WEIGHT = 0.5
-REVISIONS = 1
 
 Vector = NDArray[np.float32]
 
@@ -59,8 +58,8 @@ class Search:
         self.present = atoms.matrix(lessons.columns, len(self.sizes)).toarray()
         self.real = self.present[:, : lessons.real]
         self.gold = (lessons.credit[:, : lessons.real] > 0).astype(np.float32)
-        #: Of shape (atoms, senses): how many reasons there are against the atom leading a rule for the sense.
-        self.bars = (~self._supported(self.real)).astype(int)
+        #: Of shape (atoms, senses): whether the atom may still lead a rule for the sense.
+        self.allowed = self._supported(self.real)
         self.forbidden: set[tuple[Conditions, str]] = set()
         self.numbers = {atom: number for number, atom in enumerate(zip(atoms.features, atoms.values, strict=True))}
         self.values = np.array(atoms.values, object)
@@ -78,9 +77,6 @@ class Search:
     def forbid(self, conditions: Conditions, sense: str) -> None:
         """Never give this rule, nor its values again in another set or through a window that finds the same rows."""
         self.forbidden.add((conditions, sense))
-        self._bar(conditions, sense, 1)
-
-    def _bar(self, conditions: Conditions, sense: str, change: int) -> None:
         if len(conditions) > 1 or conditions[0].op != "in" or sense not in self.labels:
             return
         for value in conditions[0].values:
@@ -88,7 +84,7 @@ class Search:
                 alike, own = np.flatnonzero(self.values == value), self.real[number]
                 shared = self.real[alike] @ own
                 same = shared >= SAME * (self.real[alike].sum(axis=1) + own.sum() - shared)
-                self.bars[alike[same], self.labels.index(sense)] += change
+                self.allowed[alike[same], self.labels.index(sense)] = False
 
     def run(self, background: Sequence[Entry], max_rules: int) -> list[Entry]:
         """The new rules, the heaviest first."""
@@ -98,12 +94,6 @@ class Search:
         self._refit(steps=50)
         while len(self.rules) < kept + max_rules and self._add_best():
             self._refit()
-        # An early rule was chosen without the later ones, so each gives up its place once and must win it back.
-        for _ in range(REVISIONS * (len(self.rules) - kept)):
-            if len(self.rules) > kept:
-                self._remove(kept)
-                self._refit()
-                self._add_best()
         self._refit(steps=50)
         found = sorted(zip(self.rules[kept:], self.fit.weights[kept:].tolist(), strict=True), key=lambda pair: -pair[1])
         return [rule._replace(weight=round(weight, 3)) for rule, weight in found if weight > 2 * MIN_WEIGHT]
@@ -114,11 +104,11 @@ class Search:
         slopes = _Slopes(first.astype(np.float32), second.astype(np.float32))
         while draft := self._best(slopes):
             rule = Entry(self._conditions(draft), self.labels[draft.sense])
-            if rule[:2] not in self.forbidden and rule not in self.rules:
-                self._bar(rule.conditions, rule.sense, 1)
+            if rule[:2] not in self.forbidden:
+                self.forbid(rule.conditions, rule.sense)
                 self._add(rule, draft.cover)
                 return True
-            self.bars[draft.tests[0], draft.sense] += 1
+            self.allowed[draft.tests[0], draft.sense] = False
         return False
 
     def _add(self, rule: Entry, cover: np.ndarray) -> None:
@@ -126,16 +116,11 @@ class Search:
         self.matches = np.vstack([self.matches, cover])
         self.fit = Fit(self.fit.priors, np.append(self.fit.weights, _FIRST_WEIGHT))
 
-    def _remove(self, number: int) -> None:
-        self._bar(*self.rules.pop(number)[:2], -1)
-        self.matches = np.delete(self.matches, number, axis=0)
-        self.fit = Fit(self.fit.priors, np.delete(self.fit.weights, number))
-
     def _senses(self) -> NDArray[np.intp]:
         return np.array([self.labels.index(rule.sense) for rule in self.rules], np.intp)
 
     def _refit(self, steps: int = 1) -> None:
-        """After one rule has changed, one Newton step is close enough to choose the next."""
+        """After one more rule, one Newton step is close enough to choose the next."""
         self.fit = fit_weights(
             self.matches, self._senses(), self.lessons.credit, self.ridge, start=self.fit, steps=steps
         )
@@ -145,7 +130,7 @@ class Search:
         return np.maximum(first, 0) ** 2 / (second + self.ridge)
 
     def _best(self, slopes: _Slopes) -> _Draft | None:
-        gains = self._gain(self.present @ slopes.first.T, self.present @ slopes.second.T) * (self.bars == 0)
+        gains = self._gain(self.present @ slopes.first.T, self.present @ slopes.second.T) * self.allowed
         spans = list(self.atoms.by_feature.values())
         # Cubes rank a feature by its few best values together.
         promise = np.add.reduceat(gains**3, [span.start for span in spans], axis=0)
