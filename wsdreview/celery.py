@@ -22,6 +22,7 @@ if settings.REDIS_URL:
         broker_url=settings.REDIS_URL,
         # A busy worker must not hold a second message that an idle one could take.
         task_acks_late=True,
+        worker_cancel_long_running_tasks_on_connection_loss=True,
         # A request does not wait for a broker that is down: the sweeper sends its job later.
         broker_transport_options={"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 10},
     )

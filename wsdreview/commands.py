@@ -70,9 +70,8 @@ class SiteCommand(BaseCommand):
             nonlocal next_line
             if time.monotonic() >= next_line:
                 next_line = time.monotonic() + SECONDS_BETWEEN_LINES
-                job.refresh_from_db(fields=["done", "total", "note"])
-                count = f"{job.done:,} of {job.total:,}" if job.total else ""
-                self.note("  " + ": ".join(filter(None, [job.note, count])))
+                for done, total, note in Job.objects.active().filter(pk=job.pk).values_list("done", "total", "note"):
+                    self.note(f"  {note or 'Working'}" + (f": {done:,} of {total:,}" if total else ""))
 
         return run_here(job, show)
 

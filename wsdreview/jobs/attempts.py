@@ -1,5 +1,6 @@
 """One try at a job: claiming its row, reporting progress, and ending in one way or another."""
 
+import logging
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -15,6 +16,8 @@ from wsdreview.jobs.broker import dispatch
 from wsdreview.jobs.models import Job, JobQuerySet, Status
 from wsdreview.jobs.registry import HANDLERS, Result, handler_of, load
 from wsdreview.jobs.services import lease_end, lock, stop, storable
+
+logger = logging.getLogger(__name__)
 
 MAX_INTERRUPTIONS = 3
 SECONDS_BETWEEN_REPORTS = 0.25
@@ -135,6 +138,18 @@ def claim(job_id: int) -> Attempt | None:
         if not unclaimed.update(attempt=job.attempt + 1, leased_until=lease_end(), sent=True, **begin):
             return None
     return Attempt(job, job.attempt + 1)
+
+
+def take_back_stale(jobs: JobQuerySet) -> None:
+    """Interrupt those of the jobs whose lease has run out."""
+    stale = jobs.filter(status=Status.RUNNING, leased_until__lt=Now())
+    for job in list(stale):
+        with transaction.atomic():
+            lock(job.root_id)
+            # Its renewal may only have been waiting for the same lock.
+            if stale.filter(pk=job.pk, attempt=job.attempt).exists():
+                logger.warning("A job's lease ran out", extra={"job": job.pk, "kind": job.kind, "attempt": job.attempt})
+                Attempt(job, job.attempt).interrupt("Its worker stopped answering.")
 
 
 def discard_abandoned(job: Job, up_to: int) -> None:

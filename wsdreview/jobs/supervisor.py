@@ -60,8 +60,8 @@ class Child:
         elif attempt is None:
             return
         elif now - self.began > attempt.time_limit:
+            self.kill()  # First, since it may hold a lock that recording the failure needs.
             attempt.fail(f"The job was stopped at its time limit of {attempt.time_limit:,} seconds.")
-            self.kill()
         elif self.abandoned is not None:
             if now - self.abandoned > GRACE_SECONDS:
                 self.kill()

@@ -1,6 +1,5 @@
 """Repairs what crashes and lost messages leave behind. Any number of sweepers may run at once."""
 
-import logging
 import time
 from datetime import timedelta
 from functools import partial
@@ -10,22 +9,18 @@ from django.db.models import F
 from django.db.models.functions import Now
 
 from wsdreview.jobs import broker, registry
-from wsdreview.jobs.attempts import Attempt, discard_abandoned
+from wsdreview.jobs.attempts import discard_abandoned, take_back_stale
 from wsdreview.jobs.loops import survive
 from wsdreview.jobs.models import Job, Status, Worker
 from wsdreview.jobs.services import stop
 from wsdreview.jobs.uploads import KEPT_FOR, delete_old_uploads
-
-logger = logging.getLogger(__name__)
 
 TICK_SECONDS = 1
 MESSAGES_A_SWEEP = 100
 
 
 def take_back_stale_jobs() -> None:
-    for job in Job.objects.for_workers().filter(status=Status.RUNNING, leased_until__lt=Now()):
-        logger.warning("A job's lease ran out", extra={"job": job.pk, "kind": job.kind, "attempt": job.attempt})
-        Attempt(job, job.attempt).interrupt("Its worker stopped answering.")
+    take_back_stale(Job.objects.for_workers())
     for job in Job.objects.active().filter(held_until__lt=Now()):
         stop(job_id=job.pk, status=Status.FAILED, error="The command that was running this job stopped.")
 

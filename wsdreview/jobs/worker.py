@@ -40,6 +40,7 @@ def work(slot: Slot, name: str) -> None:
 
     from wsdreview.celery import TASK, app
     from wsdreview.jobs import registry
+    from wsdreview.jobs.loops import survive
     from wsdreview.jobs.runner import perform
 
     @contextmanager
@@ -57,7 +58,7 @@ def work(slot: Slot, name: str) -> None:
 
     registry.load()
     for chore in registry.WARM_UPS:
-        chore()
+        survive(chore)
     # With a receiver for this signal, Celery leaves the site's logging as it is.
     signals.setup_logging.connect(lambda **_: None, weak=False)
     signals.worker_ready.connect(lambda **_: logger.info("Worker ready", extra={"pid": os.getpid()}), weak=False)

@@ -2,6 +2,7 @@ import errno
 
 import pytest
 from django.db import OperationalError, transaction
+from django.db.models.functions import Now
 
 from wsdreview.errors import ConflictError, InputError, Problem
 from wsdreview.jobs import broker
@@ -196,6 +197,15 @@ def test_a_command_keeps_its_jobs_from_workers(sent):
         assert not Job.objects.for_workers().exists()
         assert run_here(job) == {"sum": 5}
     assert (sent, fresh(forgotten).result) == ([], {"sum": 9})
+
+
+def test_a_command_takes_over_the_same_job_from_one_that_was_killed():
+    job = submit_sum([1, 2])
+    claim(job.parts.earliest("pk").pk)
+    Job.objects.filter(pk=job.pk).update(held_until=Now())
+    Job.objects.exclude(leased_until=None).update(leased_until=Now())
+    with holding_jobs():
+        assert run_here(job) == {"sum": 5}
 
 
 def test_an_interrupted_command_cancels_its_job():
