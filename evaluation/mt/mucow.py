@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import Any, NamedTuple
 
+from corpus.formats.rows import read_rows
 from corpus.formats.sources import Source
 from corpus.tokens import fold
 from evaluation.mt.lines import exact_lines
@@ -67,13 +68,11 @@ def _coverage(outcomes: Iterable[str]) -> dict[str, Any]:
 
 def _read_key(key: Source) -> list[list[str]]:
     rows = []
-    for number, line in enumerate(key.lines(), 1):
-        fields = [field.strip() for field in line.strip().split("\t")]
-        if len(fields) == 5 and all(fields):
-            rows.append(fields)
-        elif any(fields):
+    for line, cells, _ in read_rows(key):
+        if len(cells) < 5 or not all(cells[2:5]) or any(cells[5:]):
             reason = "expected five fields separated by tabs: id, corpus, source word, correct words and wrong words"
-            raise InputError(f"{key.name} is not a MuCoW key.", [Problem(key.name, number, reason)])
+            raise InputError(f"{key.name} is not a MuCoW key.", [Problem(key.name, line, reason)])
+        rows.append(cells[:5])
     if not rows:
         raise InputError(f"{key.name} is empty.")
     return rows

@@ -1,5 +1,6 @@
 """Adds glosses to senses. A gloss is kept as one of its sense's translations."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
@@ -22,6 +23,7 @@ from wsdreview.accounts.models import User
 from wsdreview.errors import InputError, Problem
 
 _LISTED = 1000
+_GLOSS = re.compile(rf"[^\x00-\x1f\x7f-\x9f]{{1,{MAX_LABEL}}}")
 
 
 @transaction.atomic
@@ -32,9 +34,9 @@ def add_glosses(*, sense: Sense, glosses: Iterable[str], actor: User | None) -> 
     given = {fold(gloss): gloss for gloss in map(one_line, glosses) if gloss}
     new = [gloss for folded, gloss in given.items() if folded not in known]
     translations = [*sense.translations, *new]
-    if len(translations) > MAX_LABELS or not all(len(gloss) <= MAX_LABEL and gloss.isprintable() for gloss in new):
+    if len(translations) > MAX_LABELS or not all(map(_GLOSS.fullmatch, new)):
         raise InputError(
-            f"{sense.word} “{sense}” can have at most {MAX_LABELS} glosses, each of {MAX_LABEL} printable characters."
+            f"{sense.word} “{sense}” can have at most {MAX_LABELS} glosses, of {MAX_LABEL} printable characters."
         )
     if actor:
         describe_sense(sense=sense, actor=actor, translations=translations)
