@@ -90,6 +90,17 @@ def test_the_whole_app_is_killed(site, work, gate, annotator):
     work.assert_done_once(job)
 
 
+def test_the_app_is_stopped_in_good_order(site, api, importing, gate):
+    job = halfway(importing, gate)
+    for process in site.processes:
+        process.terminate()
+    assert [process.wait() for process in site.processes] == [0] * len(site.processes)
+    assert site.rows(f"SELECT leased_until, interruptions FROM jobs_job WHERE id = {job['id']}") == [(None, 0)]
+    gate.open()
+    site.start(workers=2)
+    importing.assert_done_once(job)
+
+
 def test_messages_are_delivered_twice(site, api, work, gate):
     job = halfway(work, gate)
     api("POST", f"deliver-again/{job['id']}/")

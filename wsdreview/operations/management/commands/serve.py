@@ -51,6 +51,8 @@ class Command(SiteCommand):
                 ident="wsdreview",
                 connection_limit=500,
                 asyncore_use_poll=True,
+                # Waitress reads a whole body before the site sees it, so it needs the limit too.
+                max_request_body_size=settings.MAX_UPLOAD_BYTES + settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
                 clear_untrusted_proxy_headers=not settings.TRUSTED_PROXIES,
             )
             get_resolver().reverse_dict  # noqa: B018 (It imports the views, before workers compete for the cores.)
