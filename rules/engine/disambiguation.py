@@ -5,6 +5,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -18,7 +19,8 @@ from corpus.tagging.tagger import token_spans
 from corpus.tagging.text import WORD, Span, sentence_spans
 from corpus.tokens import Tokens, fold
 from rules.engine.conditions import to_json
-from rules.engine.ruleset import Choice, Entry, RuleSet, WordRules
+from rules.engine.ruleset import Entry, RuleSet, WordRules
+from rules.engine.screening import Screen, make_screen
 from wsdreview.errors import InputError
 
 MAX_TEXT_CHARACTERS = CONTEXT_CHARACTERS
@@ -88,7 +90,11 @@ class Disambiguator:
         self._by_lemma: dict[str, list[WordRules]] = defaultdict(list)
         for word in rule_set.words.values():
             self._by_lemma[fold(word.lemma)].append(word)
-        self._phrases = [lemma for lemma in self._by_lemma if len(WORD.findall(lemma)) > 1]
+        #: Lemmas of several words, by their first.
+        self._phrases: dict[str, list[str]] = defaultdict(list)
+        for lemma in self._by_lemma:
+            if len(parts := WORD.findall(lemma)) > 1:
+                self._phrases[parts[0]].append(lemma)
         self._wider = any("context" in word.features for word in rule_set.words.values())
 
     @classmethod
@@ -98,7 +104,7 @@ class Disambiguator:
 
         return cls(load(path), model)
 
-    @property
+    @cached_property
     def tagger(self) -> Tagger:
         """Raises if it cannot give what the rules test, since they would then never match."""
         language, tagset = self.rule_set.language, self.rule_set.tagset
@@ -112,6 +118,10 @@ class Disambiguator:
                 raise InputError(f"These rules test {what} that {tagger.model} cannot give. They need tagged text.")
             raise InputError(f"These rules test {what}, which needs a spaCy model. {self._remedy()}")
         return tagger
+
+    @cached_property
+    def _screen(self) -> Screen:
+        return make_screen(self.tagger, self._by_lemma)
 
     def _remedy(self) -> str:
         model = configured_model(self.rule_set.language)
@@ -158,6 +168,8 @@ class Disambiguator:
             tokens = tagger.split(text[start:end], own)
             if not own and self.rule_set.language in UNSPACED:
                 tokens.forms = self._rejoined(tokens.forms)
+            if not own and not any(map(self._screen, tokens.forms)):
+                continue
             if self._wider:
                 first, last = spans[max(number - _NEIGHBOURS, 0)], spans[min(number + _NEIGHBOURS, len(spans) - 1)]
                 tokens.context = tagger.context(f"{text[first[0] : start]} {text[end : last[1]]}")
@@ -185,7 +197,8 @@ class Disambiguator:
             return
         for at in [at for at, lemma in enumerate(lemmas) if lemma in known]:
             yield from ((at, word) for word in known[lemmas[at]] if occurs_at(tokens, at, lemmas[at], word.pos))
-        for phrase in self._phrases:
+        firsts = self._phrases.keys() & {*lemmas, *tokens.form_values} if self._phrases else ()
+        for phrase in sorted(phrase for first in firsts for phrase in self._phrases[first]):
             runs = [run for run in positions(tokens.form_values, lemmas, phrase) if len(run) > 1]
             yield from ((run[0], word) for run in runs for word in known[phrase])
 
@@ -196,7 +209,7 @@ class Disambiguator:
                 answers.append(Answer(sentence.line, word.name, "", [], sentence.tokens, at, sentence.offset))
                 by_word[word.name].append(answers[-1])
         for name, group in by_word.items():
-            choices: list[Choice] = self.rule_set.words[name].apply([(one.tokens, one.position) for one in group])
+            choices = self.rule_set.words[name].apply([(one.tokens, one.position) for one in group])
             for answer, choice in zip(group, choices, strict=True):
                 answer.sense, answer.rules = choice
         return sorted(answers, key=lambda one: (one.line, one.offset, one.position)) if self._phrases else answers

@@ -21,7 +21,7 @@ from wsdreview.accounts.models import User
 from wsdreview.errors import InputError
 
 if TYPE_CHECKING:
-    from rules.engine.disambiguation import Answer
+    from rules.engine.disambiguation import Answer, Disambiguator
 
 MAX_NOTE = 500
 #: What one request may have disambiguated. The tagger takes a few seconds over this much.
@@ -91,20 +91,25 @@ def get_release(corpus: Corpus, number: int | str) -> Release:
 
 def apply_release(release: Release, texts: str | Sequence[str]) -> tuple[list["Answer"], list[str]]:
     """The answers for one request's texts, or the lines of one text, and notices about how they were read."""
-    from rules.engine.disambiguation import Disambiguator
-
     lines = re.split(r"\r\n?|\n", texts.removesuffix("\n")) if isinstance(texts, str) else texts
     if len(lines) > MAX_TEXTS or sum(map(len, lines)) > MAX_CHARACTERS:
         raise InputError(
             f"Send at most {MAX_TEXTS:,} lines and {MAX_CHARACTERS:,} characters at a time. "
             "For more, download the release and use the disambiguate command."
         )
-    disambiguator = Disambiguator(rule_set_of(release))
+    disambiguator = _disambiguator(release.pk, release.digest)
     return list(disambiguator.disambiguate(lines)), disambiguator.notices
 
 
 def rule_set_of(release: Release) -> RuleSet:
     return _rule_set(release.pk, release.digest)
+
+
+@lru_cache(8)
+def _disambiguator(release_id: int, digest: str) -> "Disambiguator":
+    from rules.engine.disambiguation import Disambiguator
+
+    return Disambiguator(_rule_set(release_id, digest))
 
 
 @lru_cache(8)

@@ -61,7 +61,7 @@ def test_page_api_command_and_python_agree(english, api, client, reader, accepte
     assert "<b><u>came</u></b> <mark>back</mark>" in page.text
     assert output("manage.py", "disambiguate", *files, "--json")["results"] == by_api
     assert output("-c", IN_PYTHON, *files) == by_api
-    assert not list(tmp_path.glob("no/*.sqlite*"))
+    assert not (tmp_path / "no").exists()
 
 
 def test_windows_stop_at_a_sentence_and_context_at_a_line():
@@ -78,6 +78,23 @@ def test_another_part_of_speech_is_passed_over_unless_it_is_marked(english):
     assert senses(rules, "They banked the money near the river bank.") == ["shore"]
     (answer,) = Disambiguator(rules).disambiguate("Hello. They <head>banked</head> it near the river bank.")
     assert (answer.form, answer.span) == ("banked", (12, 18))
+
+
+@pytest.mark.parametrize("lemma", ["go", "leave", "be", "woman", "party", "well", "stop"])
+def test_screening_sentences_loses_no_occurrence(english, lemma):
+    texts = [
+        "He went.",
+        "I'm gonna run.",
+        "She left.",
+        "Women agree.",
+        "Parties stopped.",
+        "She did better.",
+        "We were.",
+    ]
+    disambiguator = Disambiguator(rule_set(lemma, tagset="penn"))
+    unscreened = [answer.line for answer in disambiguator.disambiguate_tagged(disambiguator.tagger.tag(texts))]
+    assert unscreened
+    assert [answer.line for answer in disambiguator.disambiguate(texts)] == unscreened
 
 
 def test_decomposed_accents_and_phrases_are_found():
