@@ -26,7 +26,7 @@ from rules.engine.study import Lesson
 
 WEKA = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))
 VERBS = ("come.v", "get.v", "give.v", "go.v", "look.v", "make.v", "take.v")
-LARGE = "200,000 rows"
+LARGE, WIDE = "200,000 rows of 4 tags", "wide.arff"
 GOALS = {"200 rows": 3, "2,400 to 4,300 rows": 6, LARGE: 10}
 
 Example = tuple[Tokens, int, str]
@@ -42,12 +42,12 @@ def examples_by_word(path: Path) -> dict[str, list[Example]]:
     return words
 
 
-def write_table(path: Path, examples: list[Example], setting: str, min_count: int) -> Path:
+def write_table(path: Path, examples: list[Example], features: list[str], min_count: int) -> Path:
     """The table that the study gives C4.5."""
-    columns, size = extract([example[:2] for example in examples], SETTINGS[setting]), len(examples)
+    columns, size = extract([example[:2] for example in examples], features), len(examples)
     table = Table(columns, Column.of([sense] for *_, sense in examples), Column.of([["train"]] * size), np.arange(size))
     lesson = Lesson(table, min_sense_count=3)
-    attributes = [Attribute(*feature[:3]) for feature in lesson.features(SETTINGS[setting], min_count)]
+    attributes = [Attribute(*feature[:3]) for feature in lesson.features(features, min_count)]
     nominal = NominalTable(attributes, Attribute("sense", lesson.senses, lesson.labels))
     with path.open("w", encoding="utf-8") as file:
         file.writelines(write_arff(path.stem, nominal))
@@ -64,7 +64,7 @@ def write_tables(folder: Path) -> dict[tuple[str, int], list[Path]]:
     }
     tables = {
         (size, count): [
-            write_table(folder / f"{word}-{setting}-{count}.arff", examples, setting, count)
+            write_table(folder / f"{word}-{setting}-{count}.arff", examples, SETTINGS[setting], count)
             for word, examples in words[size].items()
             for setting in ("S1", "S3", "S5")
         ]
@@ -73,8 +73,11 @@ def write_tables(folder: Path) -> dict[tuple[str, int], list[Path]]:
     }
     # No word is this frequent, so the class is WordNet's lexicographer file, the 2:30 in come%2:30:01::.
     everything = [(tokens, at, sense.partition("%")[2][:4]) for found in semcor.values() for tokens, at, sense in found]
-    # J48 sets aside room for every row under every value, and runs out of memory on a whole vocabulary.
-    return tables | {(LARGE, 30): [write_table(folder / "all.arff", sample(everything, 200_000), "S1", 30)]}
+    rows = sample(everything, 200_000)
+    write_table(folder / WIDE, rows, SETTINGS["S1"], 3)
+    # J48 sets aside room for every row under every value. With more features than these it runs out of 4 GB.
+    tags = ["pbwl_1", "pbwl_2", "pbwr_1", "pbwr_2"]
+    return tables | {(LARGE, 1): [write_table(folder / "narrow.arff", rows, tags, 1)]}
 
 
 def fastest(path: Path) -> float:
@@ -88,8 +91,9 @@ def main() -> None:
     if not WEKA.is_file() or not shutil.which("javac"):
         sys.exit("This needs a JDK and Weka (Debian: default-jdk-headless and weka). WEKA_JAR names another weka.jar.")
     # Reading the corpora is no part of the memory measured below.
+    folder = scratch_folder()
     with ProcessPoolExecutor(1) as pool:
-        groups = pool.submit(write_tables, scratch_folder()).result()
+        groups = pool.submit(write_tables, folder).result()
     paths = [path for tables in groups.values() for path in tables]
     command = ["java", "-Xmx4g", "-Dfile.encoding=UTF-8", "-cp", WEKA, Path(__file__).with_name("TimeJ48.java"), *paths]
     weka = dict(zip(paths, map(float, subprocess.check_output(list(map(str, command))).split()), strict=True))
@@ -101,7 +105,8 @@ def main() -> None:
         report(f"Speed against J48, {name}", theirs / own, "×", at_least=GOALS[size])
         if len(tables) > 1:
             report(f"… on the least favourable of {len(tables)} tables", min(weka[at] / ours[at] for at in tables), "×")
-    report(f"Peak memory, reading and fitting {LARGE}", peak_mb(), "MB", at_most=500)
+    report("C4.5 fit, 200,000 rows of S1's 20 features, N=3, which J48 cannot fit", fastest(folder / WIDE), "s")
+    report("Peak memory, reading and fitting that table", peak_mb(), "MB", at_most=500)
 
 
 if __name__ == "__main__":

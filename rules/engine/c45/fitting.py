@@ -1,13 +1,13 @@
 """What Python calls. The memory is set up here too, since in numpy that would take longer than fitting a small table.
 
-Unknown values multiply rows and nodes beyond any useful bound, so a kernel that runs out of room starts again with more.
+Unknown values multiply rows and nodes beyond any useful bound, so a kernel that runs out of room starts again.
 """
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rules.engine.c45.compiling import allocating_step, entry
-from rules.engine.c45.growing import ATTRIBUTE, OPEN, Chooser, grow_nodes
+from rules.engine.c45.growing import ATTRIBUTE, KNOWN, OPEN, Chooser, grow_nodes
 from rules.engine.c45.pruning import Pessimism, prune_nodes
 from rules.engine.c45.routing import BRANCH, FRAME, NODE, ROW, SLOT, TIE, Records, Space
 
@@ -40,8 +40,7 @@ def sort_by_class(columns: Codes, value_counts: Codes, labels: Codes, classes: i
 @entry
 def grow_tree(values: Codes, value_counts: Codes, labels: Codes, min_cases: float, room: int) -> Records:
     size, attributes = len(labels), np.empty(len(values), ATTRIBUTE)
-    run_ends, in_run = np.empty(size + 1, np.int32), np.empty(size + 1, np.int32)
-    chooser = Chooser(attributes, min_cases, run_ends, in_run, np.empty(size), np.empty(size))
+    chooser = Chooser(attributes, min_cases, np.empty(size, KNOWN), np.empty(size), np.empty(size), np.empty(size))
     all_many = True
     for count in value_counts:
         all_many &= count >= MANY_VALUES * size - TIE

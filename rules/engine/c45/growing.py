@@ -29,6 +29,8 @@ _BITS = np.array([0.0] + [count * log2(count) for count in range(1, 256)])
 #: `closed_at` is that depth, and then it is not scanned again.
 ATTRIBUTE = np.dtype([("gain", "f8"), ("split_info", "f8"), ("closed_at", "i4"), ("averaged", "?")], align=True)
 OPEN = 2**30
+#: A place in `Space.rows`, and that row's value.
+KNOWN = np.dtype([("at", "u4"), ("value", "u4")], align=True)
 
 
 class Chooser(NamedTuple):
@@ -37,11 +39,11 @@ class Chooser(NamedTuple):
     attributes: Records
     #: At least two of an attribute's values need this weight.
     min_cases: float
-    #: Scratch space: where each class's run of rows ends, its values, and the weights of the value × class cells.
-    run_ends: NDArray[np.int32]
-    in_run: NDArray[np.int32]
-    cells: NDArray[np.float64]
+    # Scratch space for one attribute.
+    known: Records
+    value_weights: NDArray[np.float64]
     class_weights: NDArray[np.float64]
+    cell_weights: NDArray[np.float64]
 
 
 @step
@@ -89,12 +91,11 @@ def grow_nodes(space: Space, chooser: Chooser) -> int:
 def _choose(space: Space, chooser: Chooser, depth: int) -> int:
     """The attribute with the best gain ratio among those of at least average gain, or NONE."""
     frame, attributes = space.frames[depth], chooser.attributes
-    runs = _find_runs(space.rows, frame, chooser.run_ends)
     total, averaged = 0.0, 0
     for number in range(len(attributes)):
         attribute = attributes[number]
         if attribute.closed_at >= depth:
-            attribute.closed_at = OPEN if _rate(space, chooser, frame, runs, number) else depth
+            attribute.closed_at = OPEN if _rate(space, chooser, frame, number) else depth
             if attribute.closed_at == OPEN and attribute.averaged:
                 total += attribute.gain
                 averaged += 1
@@ -111,68 +112,75 @@ def _choose(space: Space, chooser: Chooser, depth: int) -> int:
 
 
 @step
-def _find_runs(rows: Records, frame: Record, run_ends: NDArray[np.int32]) -> int:
-    runs = 0
-    for at in range(frame.start + 1, frame.end):
-        run_ends[runs] = at
-        runs += rows[at].label != rows[at - 1].label
-    run_ends[runs] = frame.end
-    return runs + 1
-
-
-@step
-def _rate(space: Space, chooser: Chooser, frame: Record, runs: int, number: int) -> bool:
+def _rate(space: Space, chooser: Chooser, frame: Record, number: int) -> bool:
     """Whether an attribute is admissible. If it is, set its gain and split information."""
     slots, present = space.slots, space.present
-    cells, values = _tabulate(space, chooser, frame, runs, number)
+    values, classes, cells = _tabulate(space, chooser, _pick_known(space, chooser, frame, number))
     enough = 0
     for at in range(values):
-        enough += slots[present[at]].weight >= chooser.min_cases - TIE
-    if enough >= 2:
-        known = class_bits = value_bits = cell_bits = 0.0
-        for run in range(runs):
-            known += chooser.class_weights[run]
-            class_bits += _bits(chooser.class_weights[run])
-        for at in range(values):
-            value_bits += _bits(slots[present[at]].weight)
-        for at in range(cells):
-            cell_bits += _bits(chooser.cells[at])
-        weight, attribute = space.nodes[frame.node].weight, chooser.attributes[number]
-        attribute.gain = (_bits(known) - class_bits - value_bits + cell_bits) / weight
-        attribute.split_info = (_bits(weight) - value_bits - _bits(weight - known)) / weight
-    for at in range(values):
-        slots[present[at]].weight = 0.0
-    return enough >= 2
+        slot = slots[np.uint32(present[at])]
+        chooser.value_weights[at] = slot.weight
+        enough += slot.weight >= chooser.min_cases - TIE
+        slot.weight, slot.run = 0.0, 0
+    if enough < 2:
+        return False
+    known = 0.0
+    for at in range(classes):
+        known += chooser.class_weights[at]
+    weight, attribute = space.nodes[frame.node].weight, chooser.attributes[number]
+    value_bits, class_bits = _total_bits(chooser.value_weights, values), _total_bits(chooser.class_weights, classes)
+    attribute.gain = (_bits(known) - class_bits - value_bits + _total_bits(chooser.cell_weights, cells)) / weight
+    attribute.split_info = (_bits(weight) - value_bits - _bits(weight - known)) / weight
+    return True
+
+
+# The next two loops are most of a fit. They write first and count after, since a processor cannot predict a test of
+# the data, and their indices are unsigned, which spares numba's check for negative ones.
 
 
 @step
-def _tabulate(space: Space, chooser: Chooser, frame: Record, runs: int, number: int) -> tuple[int, int]:
-    """Sum the known rows' weight by class, by value and by both. Return how many cells and values are not empty."""
-    rows, slots, column, in_run = space.rows, space.slots, space.values[number], chooser.in_run
-    cells = values = 0
-    run_start = frame.start
-    # Its cell is never empty, so that the loops need no test to leave it out.
-    slots[UNKNOWN].cell = 1.0
-    for run in range(runs):
-        found = 0
-        for at in range(np.uint64(run_start), np.uint64(chooser.run_ends[run])):
-            value = np.uint32(column[np.uint32(rows[at].index)])
-            in_run[np.uint64(found)] = value
-            found += slots[value].cell == 0.0
-            slots[value].cell += rows[at].weight
-        class_weight = 0.0
-        for at in range(found):
-            slot = slots[np.uint32(in_run[at])]
-            space.present[np.uint64(values)] = in_run[at]
-            values += slot.weight == 0.0
-            chooser.cells[np.uint64(cells + at)] = slot.cell
-            slot.weight += slot.cell
-            class_weight += slot.cell
-            slot.cell = 0.0
-        chooser.class_weights[run] = class_weight
-        cells += found
-        run_start = chooser.run_ends[run]
-    return cells, values
+def _pick_known(space: Space, chooser: Chooser, frame: Record, number: int) -> int:
+    """List the frame's rows that have a value for the attribute, and return how many there are."""
+    column, count = space.values[number], 0
+    for at in range(np.uint32(frame.start), np.uint32(frame.end)):
+        known = chooser.known[np.uint32(count)]
+        known.at = at
+        known.value = value = column[np.uint32(space.rows[at].index)]
+        count += value != UNKNOWN
+    return count
+
+
+@step
+def _tabulate(space: Space, chooser: Chooser, count: int) -> tuple[int, int, int]:
+    """Sum the known rows' weight by value, by class and by both. Return how many of each are not empty."""
+    values = classes = cells = 0
+    label, class_weight = NONE, 0.0
+    for number in range(count):
+        known = chooser.known[number]
+        row, slot = space.rows[known.at], space.slots[known.value]
+        weight, new_class = row.weight, row.label != label
+        label, classes = row.label, classes + new_class
+        class_weight = class_weight * (not new_class) + weight
+        chooser.class_weights[np.uint32(classes - 1)] = class_weight
+
+        space.present[np.uint32(values)] = known.value
+        values += slot.run == 0
+        slot.weight += weight
+
+        new_cell = slot.run != classes
+        cell = np.uint32(slot.cell + (cells - slot.cell) * new_cell)
+        chooser.cell_weights[np.uint32(cells)] = 0.0
+        chooser.cell_weights[cell] += weight
+        slot.run, slot.cell, cells = classes, cell, cells + new_cell
+    return values, classes, cells
+
+
+@step
+def _total_bits(weights: NDArray[np.float64], count: int) -> float:
+    total = 0.0
+    for at in range(count):
+        total += _bits(weights[at])
+    return total
 
 
 @step

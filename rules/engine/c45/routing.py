@@ -35,8 +35,8 @@ NODE = _record("value attribute label empty_label first_child next_sibling", "we
 ROW = _record("index label", "weight")
 #: The rows[start:end] that have one known value, and the child that they go to.
 BRANCH = _record("value child start end", "weight")
-#: Scratch space for one value, all zero between uses.
-SLOT = _record("rows child", "weight cell")
+#: Scratch space for one value, zero between uses. `cell` is its value × class cell in the `run` that last had it.
+SLOT = _record("rows child run cell", "weight")
 #: A node being visited. Its rows[start:end] are followed by a copy grouped by value. The unknown ones come first in it,
 #: up to `unknown_end`, and rows[summary:top] has their weight in each class. `errors` sums the children done so far.
 FRAME = _record("node start end unknown_end summary top first_branch next_branch last_branch", "known errors")
