@@ -13,7 +13,8 @@ from corpus.alignment.kernels import MAX_TOKENS, Counts, Floats, Ints, Table, Te
 
 #: Whether each pass of expectation maximisation uses the HMM.
 PASSES = (False, False, False, True, True, True)
-_BATCH = 20_000
+#: Pairs between two reports of progress.
+_BATCH = 5_000
 
 #: Called with the share of the work that is done.
 Progress = Callable[[float], None]

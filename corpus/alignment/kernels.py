@@ -56,7 +56,7 @@ def _sentence(text: Text, index: int) -> Ints:
     return text.words[text.starts[index] : text.starts[index + 1]]
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def partners(target: Text, sentences: Ints, starts: Offsets, found: Ints) -> Offsets:
     """Count the distinct target words in each source word's sentences, and list them if `found` has room."""
     ends = np.zeros(len(starts), np.int64)
@@ -195,7 +195,7 @@ def posteriors(
     return _by_position(forward, spare_targets), _by_position(backward, spare_sources), slots
 
 
-@njit(cache=True)
+@njit(cache=True, nogil=True)
 def expect(
     source: Text, target: Text, table: Table, counts: Counts, indices: Offsets, sequential: bool, into: Counts
 ) -> None:

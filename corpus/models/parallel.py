@@ -32,7 +32,7 @@ class ParallelText(models.Model):
     corpus = models.ForeignKey(Corpus, models.CASCADE, null=True, blank=True, related_name="parallel_texts")
     shared = models.BooleanField(default=False)
     size = models.PositiveIntegerField()
-    #: Of the languages and the pairs, whatever files they came in.
+    #: Of the pairs, whatever files they came in.
     digest = models.CharField(max_length=64)
     #: The attempt of the job that stores it, so that one that is abandoned can be cleared away.
     attempt = models.CharField(max_length=50, blank=True)

@@ -74,7 +74,7 @@ class KeepForm(WordsForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["words"].required = False
-        self.fields["words"].help_text += " With none, the text is only stored."  # type: ignore[operator]
+        self.fields["words"].help_text += " Leave this empty to only store the text."  # type: ignore[operator]
 
 
 @require_http_methods(["GET", "POST"])
