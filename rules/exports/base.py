@@ -63,6 +63,8 @@ class Format:
     write: Callable[[Contents], Written]
     #: Whether the file is run by a program, and so holds only the rules that are applied.
     program: bool = False
+    #: Whether it can have caveats.
+    lossy: bool = False
     #: What holds for every export in the format.
     notes: tuple[str, ...] = ()
 

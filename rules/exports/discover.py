@@ -67,5 +67,6 @@ FORMAT = Format(
     suffix=".txt",
     media_type="text/plain",
     write=write,
+    lossy=True,
     notes=NOTES,
 )

@@ -8,11 +8,10 @@ from functools import partial
 from corpus.columns import load_table
 from corpus.models import Corpus
 from corpus.table import Table
-from rules.engine.conditions import from_json, to_json
 from rules.exports import FORMATS
 from rules.exports.base import Caveat, Contents, Format
 from rules.models.releases import Release
-from rules.services.rulesets import current_document
+from rules.services.rulesets import current_parts
 
 #: Each `--status`, as a person reads it.
 STATUSES = {"all": "All rules", "selected": "Selected and accepted rules", "accepted": "Accepted rules"}
@@ -54,10 +53,12 @@ def export_rules(
 def _contents(corpus: Corpus, status: str, release: Release | None, facts: bool) -> Contents:
     from rules.engine.document import from_document
 
-    head = json.loads(release.document) if release else current_document(corpus, status)
+    training = partial(_training, corpus) if facts else None
+    if not release:
+        return Contents(*current_parts(corpus, status), training)
+    head = json.loads(release.document)
     rule_set, rules = from_document(head), head.pop("rules")
-    rules = (rule | {"conditions": to_json(from_json(rule["conditions"]))} for rule in rules)
-    return Contents(rule_set, head, rules, partial(_training, corpus) if facts else None)
+    return Contents(rule_set, head, rules, training)
 
 
 def _training(corpus: Corpus, name: str, features: Collection[str]) -> Table | None:

@@ -1,9 +1,11 @@
 """Builds the rule set that a corpus's rules make as they now stand."""
 
+from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from itertools import chain, islice
+from typing import Any, NamedTuple
 
 from django.db.models import OuterRef, QuerySet, Subquery
 
@@ -26,8 +28,8 @@ APPLIED = {
     "selected": [Status.ACCEPTED, Status.SELECTED],
     "all": [Status.ACCEPTED, Status.SELECTED],
 }
-#: Databases limit how many ids a query may name.
-_BATCH = 5_000
+#: How many rules, with their origins, are held at a time.
+_BATCH = 900
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,19 @@ def current_rule_set(corpus: Corpus, status: str = "accepted") -> RuleSet:
     return to_rule_set(corpus, (built.rule_set for built in build_words(corpus, status)))
 
 
-def to_document(corpus: Corpus, status: str, words: Iterable[Built]) -> dict[str, Any]:
+class Parts(NamedTuple):
+    """A document whose rules are read from the database a batch at a time, as they are asked for."""
+
+    rule_set: RuleSet
+    #: All but the rules.
+    head: dict[str, Any]
+    rules: Iterator[dict[str, Any]]
+
+    def whole(self) -> dict[str, Any]:
+        return self.head | {"rules": list(self.rules)}
+
+
+def _parts(corpus: Corpus, status: str, words: Iterable[Built]) -> Parts:
     from rules.engine.document import describe_words
 
     rule_sets, rules = [], []
@@ -107,21 +121,39 @@ def to_document(corpus: Corpus, status: str, words: Iterable[Built]) -> dict[str
             rule.word = built.word
         rules += built.rules
     entries = (entry for word in rule_sets for entry in word.rules)
-    items = [item | {"weight": entry.weight} for item, entry in zip(_described(rules), entries, strict=True)]
+    items = (item | {"weight": entry.weight} for item, entry in zip(_described(rules), entries, strict=True))
     about = {"corpus": corpus.name, "target_language": corpus.target_language, "release": None, "status": status}
-    return describe_words(to_rule_set(corpus, rule_sets), about) | {"rules": items}
+    rule_set = to_rule_set(corpus, rule_sets)
+    return Parts(rule_set, describe_words(rule_set, about), items)
+
+
+def to_document(corpus: Corpus, status: str, words: Iterable[Built]) -> dict[str, Any]:
+    return _parts(corpus, status, words).whole()
+
+
+def current_parts(corpus: Corpus, status: str = "accepted", words: Collection[Word] | None = None) -> Parts:
+    """The document that a release would have. With "all", the rules that are not applied follow those that are."""
+    parts = _parts(corpus, status, build_words(corpus, status, words))
+    if status != "all":
+        return parts
+    return parts._replace(rules=chain(parts.rules, _described(_not_applied(corpus, parts.rule_set))))
 
 
 def current_document(corpus: Corpus, status: str = "accepted", words: Collection[Word] | None = None) -> dict[str, Any]:
-    """The document that a release would have. With "all", the rules that are not applied follow those that are."""
-    document = to_document(corpus, status, build_words(corpus, status, words))
-    if status == "all":
-        listed = {word["name"] for word in document["words"]}
-        others = corpus.rules.visible().exclude(status__in=APPLIED[status]).order_by("word_id", "pk")
-        others = (others if words is None else others.filter(word__in=words)).prefetch_related("word", "sense")
-        document["rules"] += _described([rule for rule in others if rule.word.name in listed])
-    return document
+    return current_parts(corpus, status, words).whole()
 
 
-def _described(rules: list[Rule]) -> list[dict[str, Any]]:
-    return [item for start in range(0, len(rules), _BATCH) for item in rules_json(rules[start : start + _BATCH])]
+def _not_applied(corpus: Corpus, rule_set: RuleSet) -> Iterator[Rule]:
+    """No cursor stays open while a slow client reads, and a rule judged meanwhile is not listed twice."""
+    applied = {entry.id for word in rule_set.words.values() for entry in word.rules}
+    others = corpus.rules.visible().exclude(status__in=APPLIED["all"]).order_by("word_id", "pk")
+    ids = (pk for pk in array("q", others.values_list("pk", flat=True).iterator()) if pk not in applied)
+    while batch := list(islice(ids, _BATCH)):
+        rules = Rule.objects.filter(pk__in=batch).order_by("word_id", "pk").prefetch_related("word", "sense")
+        yield from (rule for rule in rules if rule.word.name in rule_set.words and rule.status not in APPLIED["all"])
+
+
+def _described(rules: Iterable[Rule]) -> Iterator[dict[str, Any]]:
+    remaining = iter(rules)
+    while batch := list(islice(remaining, _BATCH)):
+        yield from rules_json(batch)

@@ -1,0 +1,5 @@
+"""Apertium's lexical selection rules."""
+
+from rules.exports.lrx.writer import FORMAT
+
+__all__ = ["FORMAT"]
