@@ -1,7 +1,7 @@
 """What the accepted rules leave uncovered, among the tagged training and dev sentences."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -57,12 +57,12 @@ class GapReport(Report):
     def items(self) -> Items:
         return self.words.order_by("-size", "name")
 
-    def coverages(self, words: Iterable[Word]) -> Iterator[Coverage]:
+    def coverages(self, words: Sequence[Word]) -> Iterator[Coverage]:
         by_word = defaultdict(list)
-        for word, conditions, sense in (
+        for word_id, conditions, sense in (
             self.rules().filter(word__in=words).values_list("word", "conditions", "sense__label")
         ):
-            by_word[word].append((from_json(conditions), sense))
+            by_word[word_id].append((from_json(conditions), sense))
         for word in words:
             rules = by_word[word.pk]
             yield Coverage(

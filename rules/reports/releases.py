@@ -41,7 +41,7 @@ class Changes(Report):
         if missing := {old, new} - {None, *self._releases}:
             raise InputError(f"{corpus.name} has no release {min(missing)}.")
         new = new or max(self._releases, default=None)
-        old = old or max((number for number in self._releases if number < new), default=None)
+        old = old or max((number for number in self._releases if number < (new or 0)), default=None)
         self.chosen.update(old=old, new=new)
         self.note = f"From release {old} to release {new}." if old else ""
 

@@ -23,7 +23,7 @@ class StudyReport(Report):
         return self.studies().prefetch_related("word")
 
     def sums(self, *fields: str) -> list[int]:
-        return [total or 0 for total in self.studies().aggregate(*map(Sum, fields)).values()]
+        return [total or 0 for total in self.studies().aggregate(*(Sum(field) for field in fields)).values()]
 
 
 class Sample(StudyReport):

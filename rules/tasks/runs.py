@@ -6,16 +6,16 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Now
 from django.urls import reverse
-from wsdreview.jobs.attempts import Attempt
-from wsdreview.jobs.registry import Result, periodic, register, warm_up
-from wsdreview.jobs.services import submit
 
 from corpus.models import Word
 from rules.models.runs import Run, Study
 from rules.services.runs import RUN_JOB, WORD_JOB, finish_run
 from rules.services.studies import discard, study_word
 from wsdreview.errors import InputError
+from wsdreview.jobs.attempts import Attempt
 from wsdreview.jobs.models import Job, Status
+from wsdreview.jobs.registry import Result, periodic, register, warm_up
+from wsdreview.jobs.services import submit
 
 #: A stopped run keeps the words that it has done for this long, so that trying it again need not repeat them.
 RESUMABLE_FOR = timedelta(days=1)
@@ -30,7 +30,7 @@ def _run_of(attempt: Attempt) -> Run:
 
 def _study(attempt: Attempt) -> Study | None:
     run, word = _run_of(attempt), Word.objects.filter(pk=attempt.params["word"]).first()
-    return word and study_word(run=run, word=word, attempt=attempt.number, batch=attempt.batch)
+    return study_word(run=run, word=word, attempt=attempt.number, batch=attempt.batch) if word else None
 
 
 def _keep_study(attempt: Attempt, study: Study | None) -> None:

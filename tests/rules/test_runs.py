@@ -228,5 +228,5 @@ def test_the_command_takes_each_option(come, capsys):
     result = json.loads(capsys.readouterr().out)
     assert (result["trees"], result["rules"]) == (2, come.rules.visible().count())
     assert result["selected"] == come.rules.filter(status="selected").count() > 0
-    with pytest.raises(CommandError, match="no corpus “nouns”. There are: verbs"):
+    with pytest.raises(CommandError, match=r"no corpus “nouns”\. There are: verbs"):
         call_command("induce", "nouns")

@@ -50,9 +50,8 @@ class Chooser(NamedTuple):
 def grow_nodes(space: Space, chooser: Chooser) -> int:
     """Grow the tree in `space.nodes`, and return how many nodes it has."""
     nodes, frames = space.nodes, space.frames
-    start(space, space.values.shape[1])
     nodes[0].attribute = nodes[0].first_child = nodes[0].next_sibling = NONE
-    used, depth = 1, np.int64(0)
+    used, depth = 1, start(space, space.values.shape[1])
     while True:
         frame = frames[depth]
         if frame.next_branch == frame.last_branch:

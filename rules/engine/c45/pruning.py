@@ -30,8 +30,7 @@ def deviation(confidence: float) -> float:
 def prune_nodes(space: Space, used: int, pessimism: Pessimism) -> int:
     """Prune the tree in `space.nodes[:used]` from the bottom up, and return how many nodes are then in use."""
     nodes, frames = space.nodes, space.frames
-    start(space, space.values.shape[1])
-    depth = np.int64(0)
+    depth = start(space, space.values.shape[1])
     while True:
         frame = frames[depth]
         if frame.next_branch == frame.last_branch:

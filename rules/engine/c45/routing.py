@@ -61,8 +61,8 @@ class OutOfSpaceError(Exception):
 
 
 @step
-def start(space: Space, size: int) -> None:
-    """Make frame 0 a parent whose only branch sends every row to node 0, so that the root needs no special case."""
+def start(space: Space, size: int) -> int:
+    """Make frame 0 a parent whose one branch sends every row to node 0, the root, and return that frame's depth."""
     frame, branch = space.frames[0], space.branches[0]
     frame.end = frame.unknown_end = frame.summary = frame.top = size
     frame.first_branch = frame.next_branch = 0
@@ -71,6 +71,8 @@ def start(space: Space, size: int) -> None:
     frame.errors = 0.0
     branch.value = branch.child = branch.start = 0
     branch.end = size
+    # Given a literal 0, numba would compile each step that takes a depth twice.
+    return np.int64(0)  # type: ignore[return-value]
 
 
 @step
@@ -86,7 +88,7 @@ def add_leaf(nodes: Records, number: int, parent: Record, value: int) -> None:
 
 
 @step
-def weigh(rows: Records, frame: Record, branch: Record, preferred: int) -> tuple[float, int, float]:
+def weigh(rows: Records, frame: Record, branch: Record, preferred: int | np.int32) -> tuple[float, int, float]:
     """A branch's weight, class and errors as a leaf. A tie goes to the `preferred` class, or else to the first."""
     share = branch.weight / frame.known
     known, unknown = branch.start, frame.summary

@@ -17,6 +17,13 @@ from wsdreview.errors import InputError
 
 def load_table(path: Path, encoding: str = "") -> NominalTable:
     """An ARFF file, or a C4.5 table by either of its files or by their stem."""
+    table = _read(path, encoding)
+    if (table.target.codes == UNKNOWN).all():
+        raise InputError(f"{path} has no row with a class.")
+    return table
+
+
+def _read(path: Path, encoding: str) -> NominalTable:
     if path.name.lower().endswith((".arff", ".arff.gz")):
         return read_arff(open_source(path, encoding))
     stem = path.with_suffix("") if path.suffix.lower() in (".names", ".data") else path
@@ -29,8 +36,6 @@ def load_table(path: Path, encoding: str = "") -> NominalTable:
 def fit(table: NominalTable, confidence: float | None, min_cases: float = 2) -> tuple[Tree, float]:
     """The tree of the rows that have a class, unpruned if there is no confidence, and the seconds that it took."""
     labelled = table.target.codes != UNKNOWN
-    if not labelled.any():
-        raise InputError("The table has no row with a class.")
     columns = np.array([attribute.codes[labelled] for attribute in table.attributes], np.int32)
     value_counts, labels = [len(attribute.values) for attribute in table.attributes], table.target.codes[labelled]
     started = time.perf_counter()

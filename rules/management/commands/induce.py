@@ -2,12 +2,12 @@ from typing import Any
 
 from django import forms
 from django.core.management.base import CommandParser
-from wsdreview.commands import Result, SiteCommand
 
 from corpus.naming import corpus_named, split_names
 from rules.learners import DEFAULT_LEARNER, learners
 from rules.learners.base import NumbersField
 from rules.services.runs import start_run
+from wsdreview.commands import Result, SiteCommand
 
 
 class Command(SiteCommand):
