@@ -96,7 +96,7 @@ class Aligner:
         spellings: dict[str, int] = {}
         self._texts = _text(source, spellings), _text(target, spellings)
         lengths = np.stack([np.diff(source.starts), np.diff(target.starts)])
-        self._usable = ((lengths > 0) & (lengths <= MAX_TOKENS)).all(axis=0)
+        self._usable = (lengths.min(axis=0) > 0) & (lengths.max(axis=0) <= MAX_TOKENS)
         self._table = _meetings(*self._texts, self._usable)
         self._counts = self._no_counts()
         indices = np.flatnonzero(self._usable)

@@ -146,7 +146,7 @@ class TextUploads(APIView):
     def post(self, request: Request, name: str) -> Response:
         corpus = get_corpus(request, name, Role.MANAGER)
         given = _valid(ParallelUploadSerializer(data=request.data))
-        common = {"corpus": corpus, "name": clean_name(given["name"]), "user": user_of(request)}
+        common: dict[str, Any] = {"corpus": corpus, "name": clean_name(given["name"]), "user": user_of(request)}
         files = _files(request, given)
         if given["words"]:
             return _accepted(

@@ -136,9 +136,9 @@ class _Reader:
         if len(loose[0]) == len(loose[1]) == 1:
             self.lines(loose[0][0], loose[1][0])
             unread = [entry for entry in unread if not entry[0]]
-        for _, source, error in unread:
+        for _, source, fault in unread:
             stray = "it is not a table, TMX, or one of two files named by language, such as a.en and a.pt"
-            self.read.skip(source.name, None, stray if isinstance(error, _NotATable) else _reason(error))
+            self.read.skip(source.name, None, stray if isinstance(fault, _NotATable) else _reason(fault))
 
     def lines(self, first: Source, second: Source) -> None:
         sentences, translations = first.lines(), second.lines()

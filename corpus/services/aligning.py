@@ -14,7 +14,7 @@ from corpus.models import Corpus, Sense
 from corpus.models.parallel import ParallelText
 from corpus.services import parallel, storing
 from corpus.services.imports import AFTER_IMPORT, Earlier
-from corpus.tagging import configured_model, get_tagger, model_installed
+from corpus.tagging import get_tagger, model_installed
 from corpus.tagging.locate import POS_CLASSES
 from wsdreview.accounts.models import User
 from wsdreview.errors import ConflictError, InputError
@@ -141,7 +141,7 @@ def _notes(language: str, words: Sequence[Lexeme], tags: Sequence["Tag"]) -> lis
         raise InputError(" ".join(["Nothing was tagged.", *notes]))
     if not model_installed(language):
         notes.append(
-            f"No spaCy model for {language} ({configured_model(language)}) is installed, so parts of speech were not "
+            f"No spaCy model for {language} is installed, so parts of speech were not "
             "told apart, phrasal verbs are less reliable, and features that need tags or a parse are unavailable."
         )
     return notes

@@ -74,7 +74,7 @@ class KeepForm(WordsForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["words"].required = False
-        self.fields["words"].help_text += " Leave this empty to only store the text."  # type: ignore[operator]
+        self.fields["words"].help_text += " Leave this empty to only store the text."
 
 
 @require_http_methods(["GET", "POST"])
@@ -93,7 +93,7 @@ def align(request: HttpRequest, name: str) -> HttpResponse:
 
 def _own_uploads(request: HttpRequest) -> list[Upload]:
     ids = [given for given in request.GET.getlist("upload")[:2] if given.isdecimal() and len(given) < 18]
-    return [get_object_or_404(Upload, pk=pk, user=user_of(request)) for pk in ids or [0]]
+    return [get_object_or_404(Upload, pk=pk, user=user_of(request)) for pk in ids or ["0"]]
 
 
 @require_http_methods(["GET", "POST"])
@@ -106,7 +106,7 @@ def preview(request: HttpRequest, name: str) -> HttpResponse:
     context = {"corpus": corpus, "uploads": uploads, "reading": reading, "form": form}
     if not reading.is_valid():
         return render(request, "corpus/align_preview.html", context)
-    how = reading.cleaned_data | {"columns": split_names(reading.cleaned_data["columns"])}
+    how: dict[str, Any] = reading.cleaned_data | {"columns": split_names(reading.cleaned_data["columns"])}
     files = Files([upload.pk for upload in uploads], **how)
     if form.is_valid():
         try:
