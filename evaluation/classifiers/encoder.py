@@ -49,7 +49,8 @@ class Encoder:
             raise InputError(f"The model “{model}” does not suit: choose an encoder with a fast tokenizer, like BERT.")
         self._device = "cuda" if torch.cuda.is_available() else "cpu"
         # Half precision is about three times as fast on processors that have it, and far slower on the others.
-        halved = self._device == "cpu" and getattr(torch.cpu, "get_capabilities", dict)().get("avx512_bf16")
+        abilities = torch.cpu.get_capabilities() if hasattr(torch.cpu, "get_capabilities") else {}
+        halved = self._device == "cpu" and abilities.get("avx512_bf16")
         self._network = network.to(self._device, torch.bfloat16 if halved else torch.float32).eval()
 
     def encode(self, passages: Sequence[Passage]) -> NDArray[np.float32]:

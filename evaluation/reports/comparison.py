@@ -42,6 +42,10 @@ class Standing:
         return bootstrap_interval(self.credits)
 
     @property
+    def url(self) -> str:
+        return self.evaluation.get_absolute_url()
+
+    @property
     def precision(self) -> float | None:
         return float(self.credits.sum() / self.attempted) if self.attempted else None
 
@@ -133,10 +137,7 @@ class Comparison:
             Heading("instances", "Instances"),
         ]
         rows: list[Row] = [
-            [
-                *[Cell(each.name, each.evaluation.get_absolute_url()), each.accuracy, *each.interval],
-                *[each.precision, each.attempted, self.size],
-            ]
+            [Cell(each.name, each.url), each.accuracy, *each.interval, each.precision, each.attempted, self.size]
             for each in self.standings
         ]
         note = (
@@ -147,8 +148,7 @@ class Comparison:
 
     def chart(self) -> BarChart:
         bars = [
-            Bar(each.name, [each.accuracy], f"{each.accuracy:.1%}", each.evaluation.get_absolute_url(), each.interval)
-            for each in self.standings
+            Bar(each.name, [each.accuracy], f"{each.accuracy:.1%}", each.url, each.interval) for each in self.standings
         ]
         return BarChart("Accuracy, with 95% intervals", bars, maximum=1)
 
@@ -195,8 +195,13 @@ class Comparison:
 
         rows: list[Row] = [
             [
-                *[first.name, second.name, first.accuracy - second.accuracy, beats(first, second)],
-                *[beats(second, first), p, Cell(adjusted, mark="*" * (adjusted < SIGNIFICANT))],
+                first.name,
+                second.name,
+                first.accuracy - second.accuracy,
+                beats(first, second),
+                beats(second, first),
+                p,
+                Cell(adjusted, mark="*" * (adjusted < SIGNIFICANT)),
             ]
             for (first, second), p, adjusted in zip(pairs, p_values, holm(p_values), strict=True)
         ]

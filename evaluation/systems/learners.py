@@ -66,7 +66,8 @@ def release(evaluation: Evaluation, word: Word) -> Prepared:
         return table_of(word), lambda fold: ()
     table, senses = table_of(word, rules.features), current_senses(word)
     # A sense may have been renamed since it was published. Its rules still lead to it.
-    sense_ids = dict(word.rules.filter(pk__in=[rule.id for rule in rules.rules]).values_list("pk", "sense_id"))
+    stored = word.rules.filter(pk__in=[rule.id for rule in rules.rules if rule.id])
+    sense_ids = dict(stored.values_list("pk", "sense_id"))
     renamed = {rule.sense: senses[sense_ids[rule.id]].label for rule in rules.rules if rule.id in sense_ids}
     return table, lambda fold: [renamed.get(label, label) for label in _apply(rules, table, fold.test)]
 
