@@ -1,5 +1,6 @@
 """Import beside spaCy alone, growth at ten times the input, and export."""
 
+import gc
 import io
 import time
 import tracemalloc
@@ -17,6 +18,7 @@ SENTENCES = 5_000
 
 
 def cpu_seconds(work: Callable[[], object]) -> float:
+    gc.collect()
     start = time.process_time()
     work()
     return time.process_time() - start
@@ -53,16 +55,18 @@ def main() -> None:
     short = (folder / "tatoeba-test-v2021-08-07.eng").read_text("utf-8").splitlines()
     news = (folder / "newstest2019-src.eng.txt").read_text("utf-8").splitlines()
     short = short[:: len(short) // SENTENCES][:SENTENCES]
-    nlp = spacy.load(configured_model("en"))
     load("warm", raw_table(news[:50]))
+    tenth = cpu_seconds(partial(load, "tenth", raw_table(short[::10])))
     seconds = {}
     for name, sentences in (("short", short), ("news", news)):
         seconds[name] = cpu_seconds(partial(load, name, raw_table(sentences)))
         report(f"Import, {name} sentences", len(sentences) / seconds[name], "sentences/s")
         for what, disabled in (("its whole pipeline", []), ("only the components that an import runs", ["ner"])):
-            alone = cpu_seconds(partial(deque, nlp.pipe(sentences, disable=disabled), 0))
+            # A pipeline is faster on words that it has met, so each gets the warm-up that the import had and no more.
+            nlp = spacy.load(configured_model("en"), exclude=disabled)
+            deque(nlp.pipe(news[:50] + short[::10]), 0)
+            alone = cpu_seconds(partial(deque, nlp.pipe(sentences), 0))
             report(f"… against spaCy with {what}", 100 * alone / seconds[name], "%", at_least=None if disabled else 80)
-    tenth = cpu_seconds(partial(load, "tenth", raw_table(short[::10])))
     report("Import, ten times the input", seconds["short"] / tenth, "x", at_most=12)
     for format in ("jsonl", "csv", "conllu", "senseval", "arff"):
         small, large = (min(cpu_seconds(partial(export, n, format)) for _ in range(3)) for n in ("tenth", "short"))

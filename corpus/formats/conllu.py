@@ -82,9 +82,9 @@ def _passage(block: Iterable[tuple[int, str]], column: str, hints: Hints) -> Pas
         tokens.heads = [_head(number, word, len(words)) for number, word in zip(numbers, words, strict=True)]
         tokens.relations = _given(word.relation for word in words)
     targets = [target for position, word in enumerate(words) if (target := _target(word, position))]
-    line = numbers[targets[0].position or 0] if targets else None
+    first = numbers[targets[0].position or 0] if targets else None
     translation = notes.get("translation") or next((notes[name] for name in notes if name.startswith("text_")), "")
-    return Passage(tokens, targets, translation, notes.get("before", ""), notes.get("after", ""), line)
+    return Passage(tokens, targets, translation, notes.get("before", ""), notes.get("after", ""), first)
 
 
 def _word(number: int, line: str, expected: int) -> _Line | None:

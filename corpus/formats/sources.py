@@ -144,7 +144,7 @@ class _Unpacker:
         with _reading(str(path)):
             self.count(name, path.stat().st_size, files=1)
             # A pipe can be read only once.
-            opener: Opener = partial(path.open, "rb") if path.is_file() else self.piped(name, path)
+            opener = (lambda: path.open("rb")) if path.is_file() else self.piped(name, path)
         yield from self.unpack(Source(name, opener, self.encoding, named), 0)
 
     def piped(self, name: str, path: Path) -> Opener:

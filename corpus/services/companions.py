@@ -39,6 +39,6 @@ def join_late_answers(*, corpus: Corpus, answers: Mapping[tuple[int, str, str], 
         if labels:
             tagged.append(Instance(pk=pk, sense_ids=[senses[word, label] for label in labels]))
     Instance.objects.bulk_update(tagged, ["sense_ids"], batch_size=200)
-    for word in Word.objects.filter(corpus=corpus, pk__in={word for word, _ in senses}):
-        relabelled(word)
+    for changed in Word.objects.filter(corpus=corpus, pk__in={word for word, _ in senses}):
+        relabelled(changed)
     return len(tagged)

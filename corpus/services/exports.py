@@ -80,8 +80,8 @@ class Selection:
                     used.add((row.word, row.split, name))
                     word = self.words[row.word]
                     targets.append(Target(word, senses, row.position, None, name, row.split, row.confidence))
-                tokens, *surroundings = sentences[row.sentence]
-                yield Passage(tokens, targets, *surroundings)
+                tokens, translation, before, after = sentences[row.sentence]
+                yield Passage(tokens, targets, translation, before, after)
 
 
 def _sentences(ids: set[int]) -> dict[int, tuple[Tokens, str, str, str]]:

@@ -1,5 +1,6 @@
 """Fills in the columns that a sentence lacks, with a spaCy model or, without one, a tokenizer and simplemma."""
 
+import gc
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -26,9 +27,12 @@ def _load(language: str, model: str) -> Any:
 
     if model:
         try:
-            return spacy.load(model, exclude=["ner", "senter"])
+            nlp = spacy.load(model, exclude=["ner", "senter"])
         except (OSError, ImportError, ValueError) as error:
             raise InputError(f"The spaCy model {model} cannot be loaded: {error}") from error
+        # The model stays for good, and walking its objects at each collection took a tenth of an import's time.
+        gc.freeze()
+        return nlp
     try:
         return spacy.blank(language)
     except ImportError:  # spaCy lacks the language, or its tokenizer needs another package.
