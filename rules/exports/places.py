@@ -35,6 +35,7 @@ class First(NamedTuple):
 
     step: int
     classes: tuple[WordClass, ...]
+    layer: Layer = "lemma"
 
 
 class Content(NamedTuple):
@@ -50,6 +51,7 @@ class Window(NamedTuple):
 
     left: int | None
     right: int | None
+    layer: Layer = "lemma"
 
 
 Place = Run | First | Content | Window

@@ -26,8 +26,8 @@ Token = dict[str, Json]
 Route = Sequence[tuple[str, Token]]
 
 NOTES = (
-    "The patterns expect one sentence at a time, with lemmas, tags and relations in lower case. "
-    "The manual's page on exports has the few lines that prepare sentences and turn matches into senses.",
+    "The patterns expect one sentence at a time, with lemmas, a parse and tags of the file's tagset, all in lower "
+    "case. The manual's page on exports has the few lines that prepare sentences and turn matches into senses.",
 )
 _ATTRIBUTES = {"lemma": "LEMMA", "tag": "TAG", "form": "LOWER", "relation": "DEP"}
 
@@ -198,7 +198,7 @@ class _Word:
         if isinstance(place, First | Content):
             return [self._nearest(place, condition)]
         if isinstance(place, Window):
-            sides = [(step, reach) for step, reach in zip((-1, 1), place, strict=True) if reach != 0]
+            sides = [(step, reach) for step, reach in ((-1, place.left), (1, place.right)) if reach != 0]
             return [self._any([self._reach(*side, _token("LEMMA", "in", values)) for side in sides], op)]
         if name == "case":
             return [self._case(condition)]

@@ -6,7 +6,7 @@ subtracted, can come to 1 where a condition holds and to 0 elsewhere: "is not x"
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from functools import reduce
+from functools import partial, reduce
 from itertools import combinations
 
 from corpus.features.paper import WINDOW
@@ -77,7 +77,7 @@ def _condition(condition: Condition, dialect: Dialect) -> Sum:
     place = PLACES.get(name)
     if isinstance(place, Window):
         return _window(place, dialect.token("lemma", values), op)
-    if place is None or getattr(place, "layer", "") in ("form", "relation"):
+    if place is None or place.layer in ("form", "relation"):
         raise unavailable(name, "Apertium")
     if isinstance(place, Run):
         parts = map(place.parts, values)
@@ -88,9 +88,9 @@ def _condition(condition: Condition, dialect: Dialect) -> Sum:
         return found if op == "in" else minus(run(dict.fromkeys(place.offsets, ANY)), found)
     if dialect.tagset not in WORD_CLASSES:
         raise Inexpressible("The corpus's tags cannot be mapped to Apertium's.")
-    search = _first if isinstance(place, First) else _content
-    found = search(place, dialect, dialect.token(getattr(place, "layer", "lemma"), values))  # type: ignore[operator]
-    return found if op == "in" else minus(search(place, dialect, ANY), found)  # type: ignore[operator]
+    search = partial(_first, place, dialect) if isinstance(place, First) else partial(_content, place, dialect)
+    found = search(dialect.token(place.layer, values))
+    return found if op == "in" else minus(search(ANY), found)
 
 
 def _window(place: Window, wanted: Token, op: str) -> Sum:
@@ -123,7 +123,7 @@ def differences(conditions: Conditions) -> str:
     """How the runs may differ from the conditions, beyond what holds for every rule."""
     places = [PLACES[condition.feature] for condition in conditions]
     reasons = []
-    if any(isinstance(place, First | Content) or getattr(place, "layer", "") == "tag" for place in places):
+    if any(isinstance(place, First | Content) or place.layer == "tag" for place in places):
         reasons.append("It tests the nearest of Apertium's tags, where a verb's particle is an adverb.")
     if any(isinstance(place, First) for place in places):
         reasons.append(f"It looks no further than {REACH} tokens.")

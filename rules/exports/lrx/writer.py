@@ -17,7 +17,8 @@ from rules.exports.lrx.weights import weigh
 
 NOTES = (
     "The rules see Apertium's tokens and lemmas, in sentences that end at . ? or !. Where its dictionary joins words "
-    "(come# back), skips quotation marks or has another lemma, they do not match as they would here.",
+    "(come# back), skips quotation marks or has another lemma, they do not match as they would here; nor do they "
+    "reach across a token with <, > or a backslash.",
     "A rule selects its sense's first translation, or else the sense's label. The bilingual dictionary must offer "
     "that lemma; if it does not, the next best sense is chosen.",
     "The weights carry the order of the decisive rules, and negative ones carry “is not”. "
@@ -41,7 +42,7 @@ class _Rule(NamedTuple):
 def _lemmas(word: WordRules) -> dict[str, str]:
     """What each sense selects. Senses that shared a lemma would pool their weights, so they keep their labels."""
     wanted = {sense.label: (*sense.translations, sense.label)[0] for sense in word.senses}
-    uses = Counter(fold(lemma) for pair in wanted.items() for lemma in {fold(pair[0]), fold(pair[1])})
+    uses = Counter(name for label, lemma in wanted.items() for name in {fold(label), fold(lemma)})
     return {label: lemma if uses[fold(lemma)] == 1 else label for label, lemma in wanted.items()}
 
 
@@ -87,18 +88,26 @@ def _rules(word: WordRules, dialect: Dialect, largest: float, caveats: list[Cave
     decisive = [rule for rule in kept if rule.weight is None]
     weights = weigh(word.senses, evidence, decisive, {rule: [*runs.values()] for rule, runs in kept.items()})
     caveats += (left_out(word, rule, _OUTRANKED) for rule in decisive[len(weights.decisive) :])
-    if (first := word.senses[weights.senses.index(max(weights.senses))].label) != word.most_frequent:
-        reason = f"Where no rule matches, the highest prior gives “{first}”, not the fallback “{word.most_frequent}”."
-        caveats.append(Caveat(word.name, None, reason))
-    for sense, weight in zip(word.senses, weights.senses, strict=True):
-        try:
-            yield _Rule("prior", spelt(lemmas[sense.label], _RESERVED), weight, run({0: _target(word, dialect)}))
-        except Inexpressible as error:
-            caveats.append(Caveat(word.name, None, f"The sense “{sense.label}” is never chosen. {error}"))
+    yield from _priors(word, dialect, weights.senses, caveats)
     for rule, weight in [*zip(decisive, weights.decisive, strict=False), *zip(evidence, weights.evidence, strict=True)]:
         if reason := differences(rule.conditions):
             caveats.append(Caveat(word.name, rule, reason))
         yield _Rule(f"R{rule.id}", lemmas[rule.sense], weight, kept[rule])
+
+
+def _priors(word: WordRules, dialect: Dialect, weights: list[int], caveats: list[Caveat]) -> Iterator[_Rule]:
+    """A rule with no context for each sense."""
+    lemmas = _lemmas(word)
+    if (first := word.senses[weights.index(max(weights))].label) != word.most_frequent:
+        reason = f"Where no rule matches, the highest prior gives “{first}”, not the fallback “{word.most_frequent}”."
+        caveats.append(Caveat(word.name, None, reason))
+    if len(set(map(fold, lemmas.values()))) < len(lemmas):
+        caveats.append(Caveat(word.name, None, "lrx-proc confuses the senses whose labels differ only in case."))
+    for sense, weight in zip(word.senses, weights, strict=True):
+        try:
+            yield _Rule("prior", spelt(lemmas[sense.label], _RESERVED), weight, run({0: _target(word, dialect)}))
+        except Inexpressible as error:
+            caveats.append(Caveat(word.name, None, f"The sense “{sense.label}” is never chosen. {error}"))
 
 
 @lru_cache(1_000)

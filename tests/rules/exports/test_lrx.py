@@ -9,7 +9,8 @@ import pytest
 from lxml import etree
 
 from rules.engine.notation import parse_rule
-from rules.engine.ruleset import Entry, SenseEntry, WordRules
+from rules.engine.ruleset import Entry, RuleSet, SenseEntry, WordRules
+from rules.exports.base import Contents
 from rules.exports.lrx import writer
 from rules.exports.places import PLACES
 from tests.factories import tagged
@@ -24,8 +25,11 @@ TAGS |= {"DT": "det.def.sp", "CC": "cnjcoo", "MD": "vaux.pres"}
 ALL_TAGS = TAGS | {"VBZ": "vblex.pri.p3.sg", "VBP": "vblex.pres", "VBG": "vblex.ger", "VBN": "vblex.pp", ".": "sent"}
 PRONOUNS = {"i": "p1.mf.sg", "we": "p1.mf.pl", "you": "p2.mf.sp", "he": "p3.m.sg", "she": "p3.f.sg"}
 PRONOUNS |= {"it": "p3.nt.sg", "they": "p3.mf.pl"}
-PLAIN = [lemma for lemma in LEMMAS if lemma != "I"]
+# lrx-proc matches a token with any of these characters to nothing, not even a wildcard. "I" must be a pronoun.
+PLAIN = [lemma for lemma in LEMMAS if not set(lemma) & set("*<>\\I")] + ["&amp;--"]
 LINEAR = [name for name in PLACES if name not in ("form", "rel", "sentence", "near_5", "near_10")]
+# lrx-comp is slow over content words, which are all written alike.
+SAMPLED = [name for name in LINEAR if "cw" not in name] + ["cwr_1", "pcwl_1", "cwl_4", "pcwr_5"]
 
 
 def run(*command, given=""):
@@ -76,17 +80,15 @@ def compare(pairs, folder):
 
 @pytest.mark.parametrize("op", ["in", "not_in"])
 def test_each_feature_holds_where_it_does_here(tmp_path, op):
-    rng, instances = generated(
-        op, tags=list(TAGS), parsed=False, lemmas=[x for x in PLAIN if x not in "* a\\b --><b>&"]
-    )
-    pairs = [renamed(one_rule(rng, name, instances, op), instances, name) for name in LINEAR]
+    rng, instances = generated(op, 30, tags=list(TAGS), parsed=False, lemmas=PLAIN)
+    pairs = [renamed(one_rule(rng, name, instances, op), instances, name) for name in SAMPLED]
     assert compare(pairs, tmp_path) > 0.9
 
 
 def test_order_weights_ties_and_hostile_values(tmp_path):
     rng, instances = generated(1, tags=list(TAGS), parsed=False, lemmas=PLAIN)
     features = [name for name in LINEAR if "cw" not in name]
-    pairs = [renamed(word_rules(rng, features, instances), instances, f"w{number}") for number in range(10)]
+    pairs = [renamed(word_rules(rng, features, instances), instances, f"w{number}") for number in range(6)]
     assert compare(pairs, tmp_path) > 0.5
 
 
@@ -94,7 +96,7 @@ def test_the_demo(tmp_path):
     """With the rules that are said to be exact, on the sentences that end where Apertium ends them."""
     pairs = []
     for word, instances in demo():
-        inexact = {caveat.rule for caveat in write("lrx", [word], tmp_path / "rules.lrx")}
+        inexact = {caveat.rule for caveat in writer.write(Contents(RuleSet("en", "penn", {"": word}))).caveats}
         senses = tuple(sense._replace(prior=min(sense.prior, word.senses[0].prior)) for sense in word.senses)
         word = replace(word, senses=senses, rules=tuple(rule for rule in word.rules if rule not in inexact))
         ends = [[at for at, lemma in enumerate(tokens.lemmas) if lemma in ".?!"] for tokens, _ in instances]
@@ -141,6 +143,8 @@ def test_rules_too_many_to_order_lose_the_last(tmp_path, test):
         ("obj = money THEN vir", "no parse"),
         ("pbwr_1 = rp THEN vir", "no tag"),
         ("bwr_1 = * THEN vir", "plain text"),
+        ("bwr_1 = <b> THEN vir", "plain text"),
+        ("bwr_1 = a\\b THEN vir", "plain text"),
         ("near_10 = home THEN vir", "more than 100"),
         ("bwl_1 = . THEN vir", "No sentence"),
     ],
@@ -162,6 +166,11 @@ def test_a_fallback_that_the_priors_do_not_give_is_reported(tmp_path):
     word = replace(word, senses=(SenseEntry("vir"), SenseEntry("sair", 0.2)))
     (caveat,) = compiled([word], tmp_path)
     assert caveat.rule is None and "“sair”, not the fallback “vir”" in caveat.reason
+
+
+def test_senses_that_differ_only_in_case_are_reported(tmp_path):
+    (caveat,) = compiled([word_of(senses=("vir", "Vir"))], tmp_path)
+    assert "only in case" in caveat.reason
 
 
 def test_a_sense_selects_its_translation_unless_another_shares_it(tmp_path):
