@@ -13,7 +13,7 @@ from contextlib import suppress
 from multiprocessing.process import BaseProcess
 
 from django.conf import settings
-from django.db import DatabaseError
+from django.db import Error
 
 from wsdreview.jobs.attempts import Attempt
 from wsdreview.jobs.liveness import report_alive
@@ -115,7 +115,7 @@ class Supervisor:
     def stop(self) -> None:
         """Kill the workers and hand their jobs back. Without a database, the leases run out instead."""
         for child in self.children:
-            with suppress(DatabaseError):
+            with suppress(Error):
                 child.stop()
-        with suppress(DatabaseError):
+        with suppress(Error):
             Worker.objects.filter(name=self.name).delete()

@@ -8,7 +8,6 @@ import multiprocessing
 import os
 import signal
 import threading
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from ctypes import Structure, c_int64
@@ -34,8 +33,6 @@ def work(slot: Slot, name: str) -> None:
     import django
 
     django.setup()
-    from celery import signals
-    from celery.exceptions import SecurityWarning
     from django.db import close_old_connections
 
     from wsdreview.celery import TASK, app
@@ -59,13 +56,16 @@ def work(slot: Slot, name: str) -> None:
     registry.load()
     for chore in registry.WARM_UPS:
         survive(chore)
-    # With a receiver for this signal, Celery leaves the site's logging as it is.
-    signals.setup_logging.connect(lambda **_: None, weak=False)
-    signals.worker_ready.connect(lambda **_: logger.info("Worker ready", extra={"pid": os.getpid()}), weak=False)
-    # Celery's advice for root names an option that `wsdreview` does not have.
-    warnings.simplefilter("ignore", SecurityWarning)
-    alone = {"without_gossip": True, "without_mingle": True, "without_heartbeat": True}
-    app.Worker(hostname=name, pool="solo", concurrency=1, quiet=True, redirect_stdouts=False, **alone).start()
+    # Unlike Celery's command-line worker, the controller leaves signals and logging as they are.
+    app.WorkController(
+        hostname=name,
+        pool_cls="solo",
+        concurrency=1,
+        ready_callback=lambda _: logger.info("Worker ready", extra={"pid": os.getpid()}),
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    ).start()
 
 
 def _leave_with_parent() -> None:

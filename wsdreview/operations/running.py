@@ -24,7 +24,8 @@ def process_count(text: str) -> int:
 @contextmanager
 def until_stopped() -> Iterator[None]:
     """Leave the block quietly on Ctrl-C, or on the signal that service managers send."""
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
     with suppress(KeyboardInterrupt):
         yield
 

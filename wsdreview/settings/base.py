@@ -75,7 +75,7 @@ TEMPLATES = [
 ]
 
 _SQLITE = {
-    "ENGINE": "django.db.backends.sqlite3",
+    "ENGINE": "wsdreview.sqlite",
     "NAME": HOME / "db.sqlite3",
     # A deferred transaction that goes on to write fails at once if another has written; an immediate one waits.
     "OPTIONS": {
