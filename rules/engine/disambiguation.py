@@ -24,6 +24,8 @@ from rules.engine.screening import Screen, make_screen
 from wsdreview.errors import InputError
 
 MAX_TEXT_CHARACTERS = CONTEXT_CHARACTERS
+#: Each occurrence reads its whole sentence, so their number is bounded too.
+MAX_OCCURRENCES = 250
 #: Texts are tagged and answered this many at a time, so memory does not grow with the input.
 _BATCH = 200
 #: Sentences on each side that make the wider context.
@@ -205,7 +207,9 @@ class Disambiguator:
     def _answer(self, sentences: Sequence[_Sentence]) -> list[Answer]:
         answers, by_word = [], defaultdict(list)
         for sentence in sentences:
-            for at, word in self._targets(sentence):
+            if len(targets := list(self._targets(sentence))) > MAX_OCCURRENCES:
+                raise InputError(f"Line {sentence.line} has over {MAX_OCCURRENCES} words to answer in one sentence.")
+            for at, word in targets:
                 answers.append(Answer(sentence.line, word.name, "", [], sentence.tokens, at, sentence.offset))
                 by_word[word.name].append(answers[-1])
         for name, group in by_word.items():

@@ -28,6 +28,8 @@ WORDS_A_PAGE = 60
 RULES_A_PAGE = 100
 #: The page shows this many answers; the API and the command give them all.
 ANSWERS_SHOWN = 200
+#: And this many tokens to each side of a target.
+TOKENS_SHOWN = 80
 
 
 class PublishForm(forms.Form):
@@ -126,6 +128,7 @@ def _explained(answer: Any, word: WordRules) -> dict[str, Any]:
         "pieces": [
             (form, " " * spaced, "target" if at == answer.position else "tested" * (at in marked))
             for at, (form, spaced) in enumerate(zip(answer.tokens.forms, answer.tokens.spaces(), strict=True))
+            if abs(at - answer.position) <= TOKENS_SHOWN
         ],
         "totals": sorted(totals.items(), key=lambda item: -item[1])[:3] if weighed else [],
     }

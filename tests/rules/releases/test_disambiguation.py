@@ -138,8 +138,9 @@ def test_another_version_of_wordnet_is_refused():
         {"texts": [""] * (MAX_TEXTS + 1)},
         {"text": "a" * (MAX_CHARACTERS + 1)},
         {"text": "a " * 9000},
+        {"text": "we come, " * 300},
     ],
-    ids=["empty", "not a list", "many", "long", "one long sentence"],
+    ids=["empty", "not a list", "many", "long", "one long sentence", "many occurrences"],
 )
 def test_a_request_past_the_limits_is_refused(api, reader, release, body):
     assert api(reader).post(ADDRESS, body).status_code == 400
