@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from django.db.models import prefetch_related_objects
+
 from corpus.models import Corpus, Word
 from corpus.services.tags import labels_of
 from evaluation.models import Evaluation, Result
@@ -22,11 +24,14 @@ class Gold:
     """The right senses of a corpus's instances under one protocol, for all its words or some."""
 
     def __init__(self, corpus: Corpus, protocol: str, word_ids: Collection[int] | None = None) -> None:
-        words = corpus.words.prefetch_related("senses")
-        self.words: dict[int, Word] = words.in_bulk(None if word_ids is None else list(word_ids))
-        self.inventories = {pk: Inventory.of(word) for pk, word in self.words.items()}
+        self.words: dict[int, Word] = corpus.words.in_bulk(None if word_ids is None else list(word_ids))
         instances = scored_instances(corpus, protocol)
         self._instances = instances if word_ids is None else instances.filter(word__in=word_ids)
+
+    @cached_property
+    def inventories(self) -> dict[int, Inventory]:
+        prefetch_related_objects(list(self.words.values()), "senses")
+        return {pk: Inventory.of(word) for pk, word in self.words.items()}
 
     @cached_property
     def keys(self) -> dict[int, dict[int, list[str]]]:
