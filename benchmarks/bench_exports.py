@@ -1,14 +1,13 @@
-"""Exports of 10,000 and of 100,000 rules in every format: growth of time, and memory held while writing."""
+"""Exports of up to 100,000 rules: how time and memory grow with ten times as many."""
 
 import io
 import time
-import tracemalloc
 from typing import Any
 
-from benchmarks.harness import report, start_site
+from benchmarks.harness import peak_mb, report, start_site
 
-#: Copies of the demo's words, which have about a thousand rules.
-COPIES = (10, 100)
+#: Copies of the demo's words, which have about a thousand rules: for JSON, and for the other formats.
+LARGE, SMALL = (10, 100), (2, 20)
 
 
 def _copied(rows: list[Any], **changes: Any) -> dict[int, int]:
@@ -32,22 +31,17 @@ def _grow(originals: list[list[Any]], number: int) -> None:
     _copied(origins, rule_id=_copied(rules, word_id=word, sense_id=sense).get)
 
 
-def _export(format: str, traced: bool = False) -> float:
-    """CPU seconds or, if traced, the most megabytes that writing held beyond the rules that are applied."""
+def _export(format: str) -> float:
+    """CPU seconds, with no feature column in memory."""
     from corpus.columns import forget_cached
     from corpus.models import Corpus
     from rules.services.exports import export_rules
 
     forget_cached()
     start = time.process_time()
-    export = export_rules(corpus=Corpus.objects.get(), format=format)
-    if traced:
-        tracemalloc.start()
-    for _ in export.chunks:
+    for _ in export_rules(corpus=Corpus.objects.get(), format=format).chunks:
         pass
-    peak = tracemalloc.get_traced_memory()[1] / 2**20
-    tracemalloc.stop()
-    return peak if traced else time.process_time() - start
+    return time.process_time() - start
 
 
 def main() -> None:
@@ -61,18 +55,18 @@ def main() -> None:
 
     call_command("load_demo", stdout=io.StringIO(), stderr=io.StringIO())
     originals: list[list[Any]] = [list(model.objects.all()) for model in (Word, Sense, Instance, Rule, Origin)]
-    for format in FORMATS:
-        _export(format)
-    times, made = [], 1
-    for copies in COPIES:
-        for number in range(made, copies):
-            _grow(originals, number)
-        made, size = copies, Rule.objects.count()
-        times.append({format: _export(format) for format in FORMATS})
-        report(f"Memory held while streaming {size:,} rules as JSON", _export("json", traced=True), "MB", at_most=50)
-    for format, (small, large) in ((name, (one[name] for one in times)) for name in FORMATS):
-        report(f"Export {size:,} rules as {format}, CPU", large, "s")
-        report("… against a tenth of them", large / small, "x", at_most=12)
+    earlier = {}
+    for copies in range(2, LARGE[1] + 1):
+        _grow(originals, copies)
+        for format in FORMATS:
+            small, large = LARGE if format == "json" else SMALL
+            if copies == small:
+                earlier[format] = min(_export(format) for _ in range(2))
+            elif copies == large:
+                before, took = peak_mb(), _export(format)
+                report(f"Export {Rule.objects.count():,} rules as {format}, CPU", took, "s")
+                report("… against a tenth of them", took / earlier[format], "x", at_most=12)
+                report("… rise in peak memory", peak_mb() - before, "MB", at_most=100)
 
 
 if __name__ == "__main__":

@@ -4,7 +4,6 @@ An .lrx rule is one run, with no "not". But the weights of matching rules add, s
 subtracted, can come to 1 where a condition holds and to 0 elsewhere: "is not x" is "any token" minus "x".
 """
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import partial, reduce
 from itertools import combinations
@@ -34,16 +33,17 @@ def run(tokens: Mapping[int, Token]) -> Sum:
 
 
 def plus(sums: Iterable[Sum]) -> Sum:
-    total: Counter[Tokens] = Counter()
+    total: Sum = {}
     for one in sums:
-        total.update(one)
+        for tokens, count in one.items():
+            total[tokens] = total.get(tokens, 0) + count
         if len(total) > MAX_RUNS:
             raise Inexpressible(_TOO_MANY)
-    return {tokens: times for tokens, times in total.items() if times}
+    return {tokens: count for tokens, count in total.items() if count}
 
 
 def minus(one: Sum, other: Sum) -> Sum:
-    return plus([one, {tokens: -times for tokens, times in other.items()}])
+    return plus([one, {tokens: -count for tokens, count in other.items()}])
 
 
 def times(one: Sum, other: Sum) -> Sum:

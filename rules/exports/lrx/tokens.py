@@ -120,7 +120,7 @@ def both(one: Token, other: Token) -> Token:
 
 
 def _joined(one: Match, other: Match) -> Match | None:
-    fields = []
+    fields: list[str | None] = []
     for first, second in zip(one, other, strict=True):
         if first is not None and second is not None and first != second:
             # A pronoun's person narrows a pattern for its case.
