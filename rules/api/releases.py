@@ -131,7 +131,7 @@ class Disambiguate(APIView):
     )
     def post(self, request: Request, name: str, number: str) -> Response:
         release, given = get_release(get_corpus(request, name), number), read(TextsSerializer, request)
-        answers, notices = apply_release(release, given.get("text", given.get("texts")))
+        answers, notices = apply_release(release, given["text"] if "text" in given else given["texts"])
         return Response({"release": release.number, "results": [one.to_json() for one in answers], "notices": notices})
 
 

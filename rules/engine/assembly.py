@@ -105,8 +105,8 @@ def assemble(name: str, table: Table, train: Rows, rules: Sequence[Entry], lemma
     evidence = [rule for rule in word.rules if rule.weight is not None]
     rows = undecided(word.rules, table, train) if evidence else train
     flags = to_flags(rows, len(table))
-    matches = to_matrix([match(rule.conditions, table.columns, rows) for rule in evidence], len(table))
-    matches, credit = _pooled(matches[:, flags], credit_of(table, labels)[:, flags])
+    matched = to_matrix([match(rule.conditions, table.columns, rows) for rule in evidence], len(table))
+    matches, credit = _pooled(matched[:, flags], credit_of(table, labels)[:, flags])
     senses = np.array([labels.index(rule.sense) for rule in evidence], np.intp)
     learned = np.array([rule.weight for rule in evidence], float)
     fit = fit_weights(matches, senses, credit, np.where(learned > 0, LEARNED_STIFFNESS, STIFFNESS), learned * SCALE)

@@ -16,7 +16,7 @@ from corpus.tagging import Tagger, configured_model, get_tagger
 from corpus.tagging.languages import UNSPACED
 from corpus.tagging.locate import occurs_at, positions
 from corpus.tagging.tagger import token_spans
-from corpus.tagging.text import WORD, Span, sentence_spans
+from corpus.tagging.text import WORD, Span, lemmatizer, sentence_spans
 from corpus.tokens import Tokens, fold
 from rules.engine.conditions import to_json
 from rules.engine.ruleset import Entry, RuleSet, WordRules
@@ -169,7 +169,7 @@ class Disambiguator:
                 continue
             tokens = tagger.split(text[start:end], own)
             if not own and self.rule_set.language in UNSPACED:
-                tokens.forms = self._rejoined(tokens.forms)
+                tokens.forms = self._resegmented(tokens.forms)
             if not own and not any(map(self._screen, tokens.forms)):
                 continue
             if self._wider:
@@ -178,13 +178,19 @@ class Disambiguator:
             starts = [first for first, _ in token_spans(tokens)] if own else []
             yield _Sentence(line, start, tokens, [starts.index(first) for first, _ in own] if own else None)
 
-    def _rejoined(self, forms: list[str]) -> list[str]:
-        """A segmenter may cut a word that the corpus has whole, such as 动摇 into 动 and 摇."""
-        joined, at = [], 0
+    def _resegmented(self, forms: list[str]) -> list[str]:
+        """A segmenter may cut a word that the corpus has whole (动 摇), or bury it in a longer token (新天地).
+
+        A word of one character is left buried: 使 in 使用 is part of another word.
+        """
+        joined: list[str] = []
+        at = 0
         while at < len(forms):
             size = next((size for size in (4, 3, 2) if "".join(forms[at : at + size]) in self._by_lemma), 1)
-            joined.append("".join(forms[at : at + size]))
-            at += size
+            form, at = "".join(forms[at : at + size]), at + size
+            inner = (form[start : start + size] for size in (4, 3, 2) for start in range(len(form) - size + 1))
+            word = form if form in self._by_lemma else next(filter(self._by_lemma.__contains__, inner), form)
+            joined += filter(None, form.partition(word))
         return joined
 
     def _targets(self, sentence: _Sentence) -> Iterator[tuple[int, WordRules]]:
@@ -193,7 +199,9 @@ class Disambiguator:
         if sentence.marked is not None:
             for at in sentence.marked:
                 # The writer knows better than the tagger that this is the word.
-                words = known.get(lemmas[at]) or known.get(tokens.form_values[at], [])
+                form = tokens.form_values[at]
+                spellings = lemmas[at], form, lemmatizer(self.rule_set.language)(form)
+                words = next((known[spelling] for spelling in spellings if spelling in known), [])
                 fitting = [word for word in words if occurs_at(tokens, at, lemmas[at], word.pos)]
                 yield from ((at, word) for word in fitting or words[:1])
             return

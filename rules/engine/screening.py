@@ -20,7 +20,7 @@ def make_screen(tagger: Tagger, lemmas: Collection[str]) -> Screen:
     components = dict(tagger.nlp.pipeline) if tagger.model else {}
     if tagger.language in UNSPACED and not any("lemmatizer" in name for name in components):
         return lambda form: fold(form) in wanted
-    lemmatizer = components.get("lemmatizer")
+    lemmatizer: Any = components.get("lemmatizer")
     if tagger.language != "en" or getattr(lemmatizer, "mode", "") != "rule":
         return lambda form: True
     irregular = _irregular_forms(lemmatizer, components.get("attribute_ruler"), wanted)

@@ -105,6 +105,7 @@ def test_decomposed_accents_and_phrases_are_found():
 def test_chinese_is_segmented_and_tagged_as_its_corpus_was(chinese):
     rules = rule_set("使", "pbwr_1 = r THEN make", language="zh", tagset="pku")
     assert senses(rules, ["这件事使我很高兴。", "大使使用电脑。"]) == ["make"]
+    assert senses(rule_set("天地", "bwl_1 = 新 THEN world", language="zh", tagset="pku"), "开辟了新天地。") == ["world"]
     assert "PKU" in Disambiguator(rules).notices[0]
 
 
