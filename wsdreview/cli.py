@@ -1,5 +1,6 @@
 """The `wsdreview` command. Its overview is written out here, so that showing it loads nothing."""
 
+import io
 import os
 import sys
 from contextlib import ExitStack
@@ -62,6 +63,8 @@ def main() -> None:
     if arguments in (["version"], ["--version"]):
         print(_version())
         return
+    if isinstance(sys.stdout, io.TextIOWrapper):  # JSON and exports are UTF-8, whatever the locale.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "wsdreview.settings")
     from django.core.exceptions import ImproperlyConfigured
     from django.core.management import execute_from_command_line

@@ -15,7 +15,7 @@ from wsdreview.errors import InputError, Problem
 
 def start(home, *arguments, **variables):
     environment = os.environ | {"DJANGO_SETTINGS_MODULE": "wsdreview.settings", "WSDREVIEW_HOME": str(home)} | variables
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
     return subprocess.Popen([*MANAGE, *arguments], env=environment, **pipes)
 
 
@@ -47,6 +47,11 @@ def test_a_bad_setting_is_named_without_a_traceback(tmp_path, name):
     process = start(tmp_path, "create_token", "ana", **{name: "nonsense"})
     assert process.communicate()[1].startswith(f"The settings cannot be used: {name} should")
     assert process.returncode == 1
+
+
+def test_output_is_utf_8_in_any_locale(tmp_path):
+    process = start(tmp_path, "shell", "-v0", "-c", r"print('tr\xeas')", PYTHONIOENCODING="ascii")
+    assert process.communicate() == ("três\n", "")
 
 
 def test_a_result_is_printed_for_people_or_as_json():
