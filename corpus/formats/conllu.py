@@ -53,7 +53,7 @@ def _tag_column(lines: Iterable[str], wanted: str) -> str:
     """XPOS is finer, but only a tagset that we know has word classes and can be given to new text."""
     rows = [cells for line in islice(lines, _SAMPLE_LINES) if len(cells := line.split("\t")) == 10]
     upos, xpos = (guess_tagset(row[at] for row in rows if row[at] != "_") for at in (3, 4))
-    fits = xpos == wanted or (xpos in TAGSETS and not wanted)
+    fits = xpos == wanted if wanted else xpos in TAGSETS
     return "xpos" if fits or (xpos and upos in ("", OTHER)) else "upos"
 
 

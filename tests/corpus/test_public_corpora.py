@@ -1,11 +1,14 @@
 """Each public corpus reads with the counts that its makers give. No model runs, since it changes no count."""
 
+import re
 from collections import Counter
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from corpus.formats.reading import Reading
-from corpus.models import Corpus
+from corpus.models import Corpus, Instance, Sense
 from corpus.services.summaries import preview
 from tests.corpus.importing import load  # noqa: F401
 
@@ -41,3 +44,15 @@ def test_the_chinese_sample_is_stored_with_every_answer(data, load):
     assert (train["added"], test["added"], train["skipped"] + test["skipped"]) == (2686, 935, [])
     assert sum(sum(word["senses"].values()) for word in test["words"].values()) == 2686 + 935
     assert Corpus.objects.values_list("language", "tagset").get() == ("zh", "pku")
+
+
+def test_senseval_3_by_page_with_its_keys_and_dictionary(data, load, client, manager, corpus, run_jobs):
+    client.force_login(manager)
+    files = [SimpleUploadedFile(path.name, path.read_bytes()) for path in (data / "senseval3-english").iterdir()]
+    shown = client.post(reverse("upload-preview", args=[corpus.name]), {"file": files})
+    uploads = re.findall(r'name="uploads" value="(\d+)"', shown.text)
+    client.post(reverse("start-import", args=[corpus.name]), {"uploads": uploads, "words": "arm.n, use.v"})
+    run_jobs()
+    assert "11,804 instances" in shown.text
+    assert Counter(Instance.objects.visible().values_list("split", flat=True)) == {"train": 266 + 26, "test": 133 + 14}
+    assert not Sense.objects.filter(gloss="").exclude(label="U").exists()

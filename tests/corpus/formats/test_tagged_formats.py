@@ -49,6 +49,7 @@ def test_conllu_ranges_and_empty_nodes_are_not_words(read):
     (passage,) = read({"a.txt": CONLLU}).found
     assert passage.tokens.forms == ["Ela", "veio", "de", "o", "mar", "."]
     assert passage.tokens.heads == [1, -1, 4, 4, 1, 1]
+    assert (passage.tokens.tags[:2], passage.tokens.tagset) == (["PRON", "VERB"], "ud")
     assert [(target.word.name, target.position) for target in passage.targets] == [("vir.v", 1), ("mar.n", 4)]
 
 
@@ -60,6 +61,12 @@ def test_a_bad_conllu_line_spoils_only_its_sentence(read, old, new, line, reason
     reading = read({"a.conllu": CONLLU.replace(old, new) + CONLLU})
     assert [(at, reason in text) for at, text in reading.faults] == [(line, True)]
     assert len(reading.found) == 1
+
+
+@pytest.mark.parametrize(("xpos", "tag"), [("VB", "VB"), ("VMIP3S0", "VERB")])
+def test_conllu_xpos_is_used_if_its_tagset_is_known(read, xpos, tag):
+    line = f"1\tGo\tgo\tVERB\t{xpos}\t_\t0\troot\t_\tSense=ir\n"
+    assert read({"a.conllu": line}).found[0].tokens.tags == [tag]
 
 
 def test_json_lines_may_be_raw_or_tagged(read):
