@@ -40,10 +40,9 @@ def enlarged(sentences: Sentences, times: int) -> Sentences:
 
 
 def train(source: Sentences, target: Sentences) -> tuple[float, float]:
-    """Seconds and megabytes. They are measured apart, because tracing slows Python down."""
-    took = seconds(lambda: Aligner(source, target))
+    """Seconds and megabytes. Nearly all the time is spent in compiled code, which tracing does not slow."""
     tracemalloc.start()
-    Aligner(source, target)
+    took = seconds(lambda: Aligner(source, target))
     peak = tracemalloc.get_traced_memory()[1] / 2**20
     tracemalloc.stop()
     return took, peak

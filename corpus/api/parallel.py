@@ -22,9 +22,9 @@ from corpus.naming import split_names
 from corpus.services.aligning import start_alignment
 from corpus.services.parallel import Files, clean_name, delete_text, start_text_import
 from corpus.services.tags import labels_of
+from corpus.services.uploads import receive
 from wsdreview.jobs.models import Job
 from wsdreview.jobs.serializers import JobProblemSerializer, JobSerializer
-from wsdreview.jobs.uploads import store_upload
 from wsdreview.rest import Pagination, paged
 
 PAIRS_SHOWN = 20
@@ -90,9 +90,9 @@ def _valid(serializer: serializers.Serializer[Any]) -> dict[str, Any]:
 
 
 def _files(request: Request, given: dict[str, Any]) -> Files:
-    uploads = [store_upload(given[side], user_of(request)).pk for side in ("file", "translations") if side in given]
+    uploads = receive(files=[given[side] for side in ("file", "translations") if side in given], user=user_of(request))
     languages = given["source_language"], given["target_language"]
-    return Files(uploads, *languages, split_names(given["columns"]), given["encoding"])
+    return Files([upload.pk for upload in uploads], *languages, split_names(given["columns"]), given["encoding"])
 
 
 def _text(request: Request, **where: object) -> ParallelText:

@@ -17,10 +17,10 @@ from corpus.models.parallel import ParallelText
 from corpus.naming import split_names
 from corpus.services.aligning import start_alignment
 from corpus.services.parallel import Files, clean_name, delete_text, start_text_import
+from corpus.services.uploads import receive
 from corpus.tagging import language_code
 from wsdreview.errors import InputError
 from wsdreview.jobs.models import Upload
-from wsdreview.jobs.uploads import store_upload
 
 PAIRS_SHOWN = 8
 PROBLEMS_SHOWN = 50
@@ -84,8 +84,8 @@ def align(request: HttpRequest, name: str) -> HttpResponse:
     form = UploadForm(request.POST or None, request.FILES or None, initial=languages)
     if form.is_valid():
         given = form.cleaned_data
-        uploads = [store_upload(given[side], user).pk for side in ("source", "target") if given[side]]
-        query = {"upload": uploads, **{side: given[side] for side in languages}}
+        uploads = receive(files=[given[side] for side in ("source", "target") if given[side]], user=user)
+        query = {"upload": [upload.pk for upload in uploads], **{side: given[side] for side in languages}}
         return redirect(reverse("align-preview", args=[corpus.name], query=query))
     texts = ParallelText.objects.visible_to(user).select_related("corpus")
     return render(request, "corpus/align.html", {"corpus": corpus, "form": form, "texts": texts})
