@@ -38,14 +38,16 @@ def time_reports(name: str) -> None:
     def slowest(*paths: str) -> float:
         return 1000 * max(p95([seconds(partial(fetch, path)) for _ in range(SAMPLES)]) for path in paths)
 
+    fetch("/")
     report("Runs page, p95", slowest(f"/c/{name}/runs/"), "ms", at_most=100)
     firsts = []
     for key, kind in REPORTS.items():
         queries = ["", "?word=come", *["?status=selected"] * ("status" in kind.choices)]
         paths = [f"{root}/{name}/reports/{key}/{query}" for root in ("/c", "/api/v1/corpora") for query in queries]
-        firsts.append((seconds(partial(fetch, paths[0])), kind.title))
+        firsts += [(seconds(partial(fetch, path)), path) for path in paths]
         report(f"{kind.title}, p95 of its slowest page or endpoint", slowest(*paths), "ms", at_most=100)
-    report(f"The slowest first view ({max(firsts)[1]})", 1000 * max(firsts)[0], "ms")
+    for first, path in sorted(firsts, reverse=True)[:4]:
+        report(f"The first view of {path}, before anything is cached", 1000 * first, "ms")
     report("Rules by setting, all words as CSV", seconds(partial(fetch, f"/c/{name}/reports/filter/?format=csv")), "s")
 
 

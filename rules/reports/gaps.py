@@ -2,16 +2,18 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
+from django.db.models import QuerySet
 from django.urls import reverse
 
 from corpus.columns import load_table
 from corpus.concordance import lines
 from corpus.models import Word
-from corpus.table import Rows, Table, to_indices
-from rules.engine.conditions import Conditions, features_of, from_json, match
+from corpus.table import Column, Rows, to_indices
+from rules.engine.conditions import features_of, from_json, match
+from rules.models import Rule
 from rules.reports.base import Items, Report
 from rules.reports.charts import Bar, BarChart
 from rules.reports.study import WORD
@@ -21,33 +23,35 @@ MOST_BARS = 15
 _SERIES = ["No rule matches", "Only rules of other senses match", "A rule of its sense matches"]
 
 
-@dataclass
 class Coverage:
-    word: Word
-    table: Table
-    rules: list[tuple[Conditions, str]]
+    """Where some rules of a word match."""
 
-    def __post_init__(self) -> None:
-        self.rows = self.table.tagged("train") | self.table.tagged("dev")
+    def __init__(self, word: Word, rules: QuerySet[Rule]) -> None:
+        found = [
+            (from_json(conditions), sense) for conditions, sense in rules.values_list("conditions", "sense__label")
+        ]
+        table = load_table(word, features_of(*(conditions for conditions, _ in found)), store=bool(found))
+        self.word, self.rows = word, table.tagged("train") | table.tagged("dev")
+        self.rule_counts = Counter(sense for _, sense in found)
         self.matched = self.right = 0
-        for conditions, sense in self.rules:
-            matched = match(conditions, self.table.columns, self.rows)
+        for conditions, sense in found:
+            matched = match(conditions, table.columns, self.rows)
             self.matched |= matched
-            self.right |= matched & self.table.senses.having(sense)
-
-    @cached_property
-    def senses(self) -> dict[str, Rows]:
-        """The rows of each sense that has some, the most frequent first."""
-        rows = {sense: self.table.senses.having(sense) & self.rows for sense in sorted(self.table.senses.vocabulary)}
-        return dict(sorted((pair for pair in rows.items() if pair[1]), key=lambda pair: -pair[1].bit_count()))
-
-    @cached_property
-    def rule_counts(self) -> Counter[str]:
-        return Counter(sense for _, sense in self.rules)
+            self.right |= matched & table.senses.having(sense)
+        of_sense = {sense: table.senses.having(sense) & self.rows for sense in sorted(table.senses.vocabulary)}
+        #: The rows of each sense that has some, the most frequent first.
+        self.senses = {
+            sense: rows for sense, rows in sorted(of_sense.items(), key=lambda pair: -pair[1].bit_count()) if rows
+        }
 
     def parts(self, rows: Rows) -> list[int]:
         """How many of the rows fall in each of the chart's series."""
         return [(rows & part).bit_count() for part in (~self.matched, self.matched & ~self.right, self.right)]
+
+
+# Rules never change, so a coverage holds for as long as its word's revision and the ids of its rules do. The key is
+# that revision's sense column, and an entry goes when the column leaves memory.
+_latest: WeakKeyDictionary[Column, tuple[set[int], Coverage]] = WeakKeyDictionary()
 
 
 class GapReport(Report):
@@ -58,16 +62,15 @@ class GapReport(Report):
         return self.words.order_by("-size", "name")
 
     def coverages(self, words: Sequence[Word]) -> Iterator[Coverage]:
-        by_word = defaultdict(list)
-        for word_id, conditions, sense in (
-            self.rules().filter(word__in=words).values_list("word", "conditions", "sense__label")
-        ):
-            by_word[word_id].append((from_json(conditions), sense))
+        ids = defaultdict(set)
+        for word_id, pk in self.rules().filter(word__in=words).values_list("word", "pk"):
+            ids[word_id].add(pk)
         for word in words:
-            rules = by_word[word.pk]
-            yield Coverage(
-                word, load_table(word, features_of(*(tests for tests, _ in rules)), store=bool(rules)), rules
-            )
+            revision, own = load_table(word, store=bool(ids[word.pk])).senses, ids[word.pk]
+            known = _latest.get(revision)
+            if not known or known[0] != own:
+                known = _latest[revision] = own, Coverage(word, Rule.objects.filter(pk__in=own))
+            yield known[1]
 
 
 class Gaps(GapReport):
@@ -93,7 +96,7 @@ class Gaps(GapReport):
             lacking = Cell(len(found.senses.keys() - found.rule_counts.keys()), self.link(UncoveredSenses.key, name))
             uncovered = Cell(parts[0], self.link(UncoveredSentences.key, name))
             share = parts[0] / sum(parts) if found.rows else None
-            rows.append([name, len(found.rules), len(found.senses), lacking, sum(parts), uncovered, share])
+            rows.append([name, found.rule_counts.total(), len(found.senses), lacking, sum(parts), uncovered, share])
             self._bars.append(Bar(name, parts))
         return rows
 

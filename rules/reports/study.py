@@ -20,7 +20,7 @@ class StudyReport(Report):
     empty = NO_RUN
 
     def items(self) -> Items:
-        return self.studies().prefetch_related("word")
+        return self.studies().select_related("word")
 
     def sums(self, *fields: str) -> list[int]:
         return [total or 0 for total in self.studies().aggregate(*(Sum(field) for field in fields)).values()]

@@ -91,6 +91,14 @@ def test_gaps_are_what_accepted_rules_leave(reviewed, rows):
     assert ("voltar", "they come home") in sentences
 
 
+def test_gaps_follow_verdicts_and_new_sentences(reviewed, rows, annotator):
+    assert rows("coverage", "uncovered") == [(9,)]
+    judge(rules=[reviewed.rules.get(notation="bwr_1 = here")], user=annotator, marks=Marks(True, False))
+    assert rows("coverage", "uncovered") == [(3,)]
+    add_word(reviewed.corpus, "come.v", [("*come over", "vir", "dev")])
+    assert rows("coverage", "uncovered") == [(4,)]
+
+
 def test_releases_are_compared_in_either_direction(reviewed, rows, api, reader):
     rule = "IF bwr_1 = in AND pbwr_1 = rp THEN entrar"
     assert rows("releases", "word", "change", "rule") == [("come.v", "added", rule)]
