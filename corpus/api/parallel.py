@@ -194,7 +194,7 @@ class AutomaticTags(APIView):
     def get(self, request: Request, name: str) -> Response:
         corpus, pages = get_corpus(request, name), Pagination()
         queue = checking.unchecked(corpus, **_valid(AutomaticTagQuery(data=request.query_params)))
-        instances = pages.paginate_queryset(queue.prefetch_related("word", "sentence"), request)
+        instances = pages.paginate_queryset(queue.select_related("word", "sentence"), request)
         senses = {word: current_senses(word) for word in {instance.word for instance in instances}}
         rows = [{"instance": each, "senses": labels_of(each.sense_ids, senses[each.word])} for each in instances]
         return pages.get_paginated_response(AutomaticTagSerializer(rows, many=True).data)
