@@ -54,7 +54,11 @@ _PARAMETERS = [
     _choice("new", int),
     OpenApiParameter("format", str, enum=["json", *FORMATS], description="CSV and LaTeX hold every row, unpaged."),
     OpenApiParameter("page", int),
-    OpenApiParameter("page_size", int, description="Words, in a report that has several rows for each; else rows."),
+    OpenApiParameter(
+        "page_size",
+        int,
+        description="Words, in a report that has several rows for each; else rows. The default is as on its page.",
+    ),
 ]
 
 
@@ -88,6 +92,9 @@ class OneReport(APIView):
         report, pages = get_report(get_corpus(request, name), key, request.query_params), Pagination()
         if (format := request.query_params.get("format", "json")) != "json":
             return download(report, format)
+        # One item can be a whole word's work, so a report says how many make a page.
+        request._request.GET = query = request.query_params.copy()
+        query.setdefault("page_size", str(report.page_size))
         table = report.table(report.rows(pages.paginate_queryset(report.items(), request)))
         return Response(
             {
