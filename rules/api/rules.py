@@ -28,7 +28,7 @@ from rules.api.serializers import (
 )
 from rules.models import Rule
 from rules.review.evidence import GROUPS, Evidence
-from rules.review.filters import RuleFilter
+from rules.review.filters import RuleFilter, rules_with_ids
 from rules.services.editing import write_rule
 from wsdreview.rest import Pagination, paged
 
@@ -64,10 +64,10 @@ class Rules(APIView):
     def get(self, request: Request) -> Response:
         name = request.query_params.get("corpus")
         corpora = [get_corpus(request, name)] if name else list(Corpus.objects.visible_to(user_of(request)))
-        rules = Rule.objects.visible().filter(corpus__in=corpora).prefetch_related("corpus", "word", "sense")
+        rules = Rule.objects.visible().filter(corpus__in=corpora)
         pages = Pagination()
         page = pages.paginate_queryset(RuleFilter(request.query_params).listing(rules, corpora), request)
-        return pages.get_paginated_response(full(page))
+        return pages.get_paginated_response(full(rules_with_ids(page)))
 
     @extend_schema(summary="Write a rule", request=NewRuleSerializer, responses={201: RuleSerializer})
     def post(self, request: Request) -> Response:

@@ -13,9 +13,9 @@ from corpus.models import Corpus, Sense, Word
 from corpus.tokens import fold
 from rules.engine.counts import Counts
 from rules.models import Rule, Status
+from rules.models.rules import UNDER_REVIEW
 from rules.models.runs import Origin
 from rules.review.ranking import COMPARISONS, LABELS, RankedRules, Ranking, Threshold
-from rules.models.rules import UNDER_REVIEW
 from wsdreview.errors import InputError
 
 MAX_THRESHOLDS = 10
@@ -114,7 +114,7 @@ class RuleFilter(forms.Form):
         return rules
 
     def listing(self, rules: QuerySet[Rule], corpora: Iterable[Corpus]) -> Any:
-        """Those of the corpora's rules that pass, in order, for a pager."""
+        """The ids of the rules that pass, in order, for a pager. Sorting whole rows would be much slower."""
         rules, ordering = self._narrowed(rules, corpora), self.chosen["ordering"] or "id"
         key, descending = ordering.removeprefix("-"), ordering.startswith("-")
         if key in LABELS and (self.thresholds or key not in _COLUMNS):
@@ -122,11 +122,18 @@ class RuleFilter(forms.Form):
         if self.thresholds:
             rows = Ranking(self.thresholds, "right", True).rank(rules.values_list(*Counts._fields, "pk"))
             rules = rules.filter(pk__in=[row[-1] for row in rows])
-        return rules.order_by("-" * descending + _COLUMNS[key], "pk")
+        return rules.order_by("-" * descending + _COLUMNS[key], "pk").values_list("pk", flat=True)
 
     def ids(self, word: Word) -> list[int]:
         """The ids of the word's rules that pass, in order."""
         listing = self.listing(word.rules.visible(), [word.corpus])
         if isinstance(listing, RankedRules):
             return [row[-1] for row in listing.ranking.rank(listing.rules.values_list(*Counts._fields, "pk"))]
-        return list(listing.values_list("pk", flat=True))
+        return list(listing)
+
+
+def rules_with_ids(ids: Iterable[int]) -> list[Rule]:
+    """A page of a listing, with each rule's corpus, word and sense."""
+    ids = list(ids)
+    found = Rule.objects.select_related("corpus", "word", "sense").in_bulk(ids)
+    return [found[pk] for pk in ids if pk in found]

@@ -74,7 +74,7 @@ class Ranking:
 
 @dataclass
 class RankedRules:
-    """A queryset in a ranking's order, with the length and slices that paging needs."""
+    """A queryset's ids in a ranking's order, with the length and slices that paging needs."""
 
     rules: QuerySet[Rule]
     ranking: Ranking
@@ -86,7 +86,7 @@ class RankedRules:
     def __len__(self) -> int:
         return sum(group[-1] for group in self._groups)
 
-    def __getitem__(self, part: slice) -> list[Rule]:
+    def __getitem__(self, part: slice) -> list[int]:
         start, stop = part.start or 0, math.inf if part.stop is None else part.stop
         wanted, skipped, seen = [], 0, 0
         for *counts, size in self._groups:
@@ -104,6 +104,4 @@ class RankedRules:
             alike = reduce(operator.or_, (Q(**Counts._make(counts)._asdict()) for counts in places))
             rows = self.rules.filter(alike).order_by().values_list(*Counts._fields, "pk")
             ids += [row[-1] for row in sorted(rows, key=lambda row: (places[row[:4]], row[-1]))]
-        ids = ids[start - skipped : None if part.stop is None else part.stop - skipped]
-        found = self.rules.order_by().in_bulk(ids)
-        return [found[pk] for pk in ids if pk in found]
+        return ids[start - skipped : None if part.stop is None else part.stop - skipped]

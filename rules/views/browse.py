@@ -13,7 +13,7 @@ from corpus.models import Corpus, Role
 from rules.access import get_rules
 from rules.engine.measures import show
 from rules.models import Verdict
-from rules.review.filters import RuleFilter
+from rules.review.filters import RuleFilter, rules_with_ids
 from rules.review.ranking import LABELS, QUANTITIES
 from rules.review.responses import ids_in
 from rules.review.timeline import undone_words
@@ -30,9 +30,9 @@ def browse(request: HttpRequest, name: str) -> HttpResponse:
         return redirect(request.get_full_path())
     corpus = get_corpus(request, name)
     chosen = RuleFilter(request.GET, status="review", ordering="-wilson")
-    listing = chosen.listing(corpus.rules.visible().prefetch_related("word", "sense"), [corpus])
+    listing = chosen.listing(corpus.rules.visible(), [corpus])
     page = Paginator(listing, RULES_LISTED).get_page(request.GET.get("page"))
-    rules = list(page)
+    rules = rules_with_ids(page)
     own = {verdict.rule_id: verdict for verdict in Verdict.objects.filter(rule__in=rules, user=user_of(request))}
     asked = [chosen.chosen["ordering"].removeprefix("-"), *(threshold.quantity for threshold in chosen.thresholds)]
     shown = [key for key in dict.fromkeys(["accuracy", *asked]) if key in LABELS and key not in ("right", "wrong")]
