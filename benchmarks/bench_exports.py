@@ -2,6 +2,7 @@
 
 import io
 import time
+from statistics import mean
 from typing import Any
 
 from benchmarks.harness import peak_mb, report, start_site
@@ -61,7 +62,7 @@ def main() -> None:
         for format in FORMATS:
             small, large = LARGE if format == "json" else SMALL
             if copies == small:
-                earlier[format] = min(_export(format) for _ in range(2))
+                earlier[format] = mean(_export(format) for _ in range(3))
             elif copies == large:
                 before, took = peak_mb(), _export(format)
                 report(f"Export {Rule.objects.count():,} rules as {format}, CPU", took, "s")
