@@ -7,6 +7,7 @@ from typing import Annotated, Any, Final, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
+from corpus.tagging import language_code
 from rules.engine.conditions import Condition, canonical
 from rules.engine.ruleset import Entry, RuleSet, SenseEntry, WordRules
 from wsdreview.errors import InputError
@@ -93,14 +94,16 @@ def from_document(data: Any) -> RuleSet:
                 raise InputError(f"rules[{number}]: {error}") from error
             rules[item.word].append(Entry(conditions, item.sense, item.weight, item.id))
     words = {word.name: _word_rules(word, rules[word.name]) for word in document.words}
-    return RuleSet(document.language, document.tagset, words, document.wordnet)
+    return RuleSet(language_code(document.language), document.tagset.lower(), words, document.wordnet)
 
 
 def _validate(data: Any) -> Document:
     if not isinstance(data, Mapping) or data.get("format") != FORMAT:
         raise InputError("This is not a rule set. Download a release as JSON, or use export_rules --format json.")
     if (version := data.get("format_version")) != FORMAT_VERSION:
-        raise InputError(f"The rule set has format version {version}; this wsdreview reads version {FORMAT_VERSION}.")
+        raise InputError(
+            f"The rule set has format version {version!r:.20}; this wsdreview reads version {FORMAT_VERSION}."
+        )
     try:
         return Document.model_validate(data)
     except ValidationError as error:

@@ -149,7 +149,7 @@ def _not_applied(corpus: Corpus, rule_set: RuleSet) -> Iterator[Rule]:
     others = corpus.rules.visible().exclude(status__in=APPLIED["all"]).order_by("word_id", "pk")
     ids = (pk for pk in array("q", others.values_list("pk", flat=True).iterator()) if pk not in applied)
     while batch := list(islice(ids, _BATCH)):
-        rules = Rule.objects.filter(pk__in=batch).order_by("word_id", "pk").prefetch_related("word", "sense")
+        rules = Rule.objects.filter(pk__in=batch).order_by("word_id", "pk").select_related("word", "sense")
         yield from (rule for rule in rules if rule.word.name in rule_set.words and rule.status not in APPLIED["all"])
 
 
