@@ -26,7 +26,6 @@ from rules.api.serializers import (
     read,
     read_content,
 )
-from rules.models import Rule
 from rules.review.evidence import GROUPS, Evidence
 from rules.review.filters import RuleFilter, rules_with_ids
 from rules.services.editing import write_rule
@@ -64,9 +63,8 @@ class Rules(APIView):
     def get(self, request: Request) -> Response:
         name = request.query_params.get("corpus")
         corpora = [get_corpus(request, name)] if name else list(Corpus.objects.visible_to(user_of(request)))
-        rules = Rule.objects.visible().filter(corpus__in=corpora)
         pages = Pagination()
-        page = pages.paginate_queryset(RuleFilter(request.query_params).listing(rules, corpora), request)
+        page = pages.paginate_queryset(RuleFilter(request.query_params).listing(corpora), request)
         return pages.get_paginated_response(full(rules_with_ids(page)))
 
     @extend_schema(summary="Write a rule", request=NewRuleSerializer, responses={201: RuleSerializer})

@@ -190,7 +190,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name='rule',
-            index=models.Index(fields=['corpus', 'pending', 'status', 'word'], name='rules_of_a_corpus'),
+            index=models.Index(fields=['corpus', 'status', 'word', 'pending'], name='rules_of_a_corpus'),
+        ),
+        migrations.AddIndex(
+            model_name='rule',
+            index=models.Index(fields=['corpus', 'right', 'wrong', 'missed', 'rest', 'status', 'pending'], name='rules_by_counts'),
         ),
         migrations.AddConstraint(
             model_name='rule',

@@ -102,7 +102,9 @@ class Rule(models.Model):
         ]
         indexes = [
             models.Index(fields=["word", "status", "pending"], name="rules_of_a_word"),
-            models.Index(fields=["corpus", "pending", "status", "word"], name="rules_of_a_corpus"),
+            # `pending` comes last because SQLite cannot search on "NOT pending", only check it.
+            models.Index(fields=["corpus", "status", "word", "pending"], name="rules_of_a_corpus"),
+            models.Index(fields=["corpus", *Counts._fields, "status", "pending"], name="rules_by_counts"),
         ]
 
     def __str__(self) -> str:

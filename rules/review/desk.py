@@ -31,7 +31,7 @@ class Desk:
         """The cards whose rule, or one of whose variants, passes the filter."""
         if not self.filter.query:
             return self.queue.cards
-        places = {pk: place for place, pk in enumerate(self.filter.ids(self.word))}
+        places = {pk: place for place, pk in enumerate(self.filter.listing([self.word.corpus], self.word))}
 
         def place(card: Card) -> int | None:
             return next((places[rule.id] for rule in (card.rule, *card.variants) if rule.id in places), None)

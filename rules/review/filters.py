@@ -95,15 +95,20 @@ class RuleFilter(forms.Form):
         best = [("-" * (key not in lowest_best) + key, label) for key, label in _ORDERINGS.items()]
         return best + [("-" * (key in lowest_best) + key, f"{label}, reversed") for key, label in _ORDERINGS.items()]
 
-    def _narrowed(self, rules: QuerySet[Rule], corpora: Iterable[Corpus]) -> QuerySet[Rule]:
-        chosen = self.chosen
+    def _rules(self, corpora: list[Corpus], word: Word | None) -> QuerySet[Rule]:
+        chosen, rules = self.chosen, Rule.objects.visible()
         senses = Sense.objects.filter(word__corpus__in=corpora)
-        if chosen["status"] not in ("", "all"):
-            rules = rules.filter(status__in=_STATUSES[chosen["status"]])
-        if name := chosen["word"]:
+        # Naming the corpus beside a word would lead the database to a less selective index.
+        if word:
+            rules, senses = rules.filter(word=word), word.senses.all()
+        elif name := chosen["word"]:
             rules = rules.filter(word__in=Word.objects.filter(Q(name=name) | Q(lemma=fold(name)), corpus__in=corpora))
+        elif not chosen["sense"]:
+            rules = rules.filter(corpus__in=corpora)
         if chosen["sense"]:
             rules = rules.filter(sense__in=senses.filter(label=chosen["sense"]))
+        if chosen["status"] not in ("", "all"):
+            rules = rules.filter(status__in=_STATUSES[chosen["status"]])
         if setting := chosen["setting"]:
             origins = Origin.objects.visible().filter(Q(setting=setting) | Q(learner=setting), rule=OuterRef("pk"))
             rules = rules.filter(Exists(origins))
@@ -113,23 +118,21 @@ class RuleFilter(forms.Form):
             rules = rules.filter(Q(notation__contains=fold(text)) | Q(sense__in=senses.filter(label__icontains=text)))
         return rules
 
-    def listing(self, rules: QuerySet[Rule], corpora: Iterable[Corpus]) -> Any:
-        """The ids of the rules that pass, in order, for a pager. Sorting whole rows would be much slower."""
-        rules, ordering = self._narrowed(rules, corpora), self.chosen["ordering"] or "id"
+    def listing(self, corpora: list[Corpus], word: Word | None = None) -> Any:
+        """The ids of the corpora's rules that pass, or of one word's, in order. It can be counted and sliced."""
+        rules, ordering = self._rules(corpora, word), self.chosen["ordering"] or "id"
         key, descending = ordering.removeprefix("-"), ordering.startswith("-")
-        if key in LABELS and (self.thresholds or key not in _COLUMNS):
-            return RankedRules(rules, Ranking(self.thresholds, key, descending))
-        if self.thresholds:
-            rows = Ranking(self.thresholds, "right", True).rank(rules.values_list(*Counts._fields, "pk"))
-            rules = rules.filter(pk__in=[row[-1] for row in rows])
-        return rules.order_by("-" * descending + _COLUMNS[key], "pk").values_list("pk", flat=True)
-
-    def ids(self, word: Word) -> list[int]:
-        """The ids of the word's rules that pass, in order."""
-        listing = self.listing(word.rules.visible(), [word.corpus])
-        if isinstance(listing, RankedRules):
-            return [row[-1] for row in listing.ranking.rank(listing.rules.values_list(*Counts._fields, "pk"))]
-        return list(listing)
+        by_counts = key in LABELS
+        ranking = Ranking(tuple(self.thresholds), key if by_counts else "right", descending)
+        if not by_counts or (key in _COLUMNS and not self.thresholds):
+            rules = rules.order_by("-" * descending + _COLUMNS[key], "pk")
+            if not self.thresholds:
+                return rules.values_list("pk", flat=True)
+        narrowed = word or any(self.chosen[name] for name in ("word", "sense", "setting", "feature", "search"))
+        if by_counts and not narrowed:
+            return RankedRules(rules, ranking)
+        rows = rules.values_list(*Counts._fields, "pk")
+        return [row[-1] for row in (ranking.rank(rows) if by_counts else filter(ranking.passes, rows))]
 
 
 def rules_with_ids(ids: Iterable[int]) -> list[Rule]:

@@ -9,10 +9,10 @@ import operator
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, Self, TypeVar
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, QuerySet
 
 from rules.engine.counts import Counts
 from rules.engine.measures import MEASURES
@@ -56,20 +56,27 @@ class Threshold(NamedTuple):
 
 @dataclass(frozen=True)
 class Ranking:
-    thresholds: list[Threshold]
+    thresholds: tuple[Threshold, ...]
     quantity: str
     descending: bool
 
+    def passes(self, row: Sequence[int]) -> bool:
+        """`row` starts with the four counts."""
+        return all(threshold.passes(Counts._make(row[:4])) for threshold in self.thresholds)
+
     def rank(self, rows: Iterable[_Row]) -> list[_Row]:
-        """Of rows that start with the four counts, those that pass, in order. An undefined value comes last."""
+        """The rows that pass, in order. An undefined value comes last."""
         measure, sign = QUANTITIES[self.quantity], -1 if self.descending else 1
-        keyed = []
-        for row in rows:
-            counts = Counts._make(row[:4])
-            if all(threshold.passes(counts) for threshold in self.thresholds):
-                value = measure(counts)
-                keyed.append((value is None, sign * (value or 0), -counts.right, row))
-        return [item[-1] for item in sorted(keyed)]
+
+        def place(row: _Row) -> tuple[bool, float, int, _Row]:
+            value = measure(Counts._make(row[:4]))
+            return value is None, sign * (value or 0), -row[0], row
+
+        return sorted(filter(self.passes, rows) if self.thresholds else rows, key=place)
+
+
+# Paging through a list asks for the same ranking of the same groups again and again.
+_ranked = lru_cache(8)(Ranking.rank)
 
 
 @dataclass
@@ -81,7 +88,9 @@ class RankedRules:
 
     @cached_property
     def _groups(self) -> list[tuple[Any, ...]]:
-        return self.ranking.rank(self.rules.order_by().values_list(*Counts._fields).annotate(size=Count("*")))
+        return _ranked(
+            self.ranking, tuple(self.rules.order_by().values_list(*Counts._fields).annotate(size=Count("*")))
+        )
 
     def __len__(self) -> int:
         return sum(group[-1] for group in self._groups)
@@ -97,11 +106,9 @@ class RankedRules:
                 skipped = seen
             else:
                 wanted.append(tuple(counts))
-        ids: list[int] = []
-        # SQLite limits the depth of a condition.
-        for at in range(0, len(wanted), 200):
-            places = {counts: place for place, counts in enumerate(wanted[at : at + 200])}
-            alike = reduce(operator.or_, (Q(**Counts._make(counts)._asdict()) for counts in places))
-            rows = self.rules.filter(alike).order_by().values_list(*Counts._fields, "pk")
-            ids += [row[-1] for row in sorted(rows, key=lambda row: (places[row[:4]], row[-1]))]
+        places = {counts: place for place, counts in enumerate(wanted)}
+        # These few lists select the wanted groups and some others, by an index.
+        alike = {f"{name}__in": {counts[at] for counts in wanted} for at, name in enumerate(Counts._fields[:3])}
+        rows = self.rules.filter(**alike).order_by().values_list(*Counts._fields, "pk")
+        ids = [pk for _, pk in sorted((places[row[:4]], row[-1]) for row in rows if row[:4] in places)]
         return ids[start - skipped : None if part.stop is None else part.stop - skipped]

@@ -29,8 +29,8 @@ def browse(request: HttpRequest, name: str) -> HttpResponse:
         messages.success(request, _act(request, get_corpus(request, name, Role.ANNOTATOR)))
         return redirect(request.get_full_path())
     corpus = get_corpus(request, name)
-    chosen = RuleFilter(request.GET, status="review", ordering="-wilson")
-    listing = chosen.listing(corpus.rules.visible(), [corpus])
+    chosen = RuleFilter(request.GET, status="review", ordering="-right")
+    listing = chosen.listing([corpus])
     page = Paginator(listing, RULES_LISTED).get_page(request.GET.get("page"))
     rules = rules_with_ids(page)
     own = {verdict.rule_id: verdict for verdict in Verdict.objects.filter(rule__in=rules, user=user_of(request))}
