@@ -1,7 +1,6 @@
-from wsdreview.jobs.registry import register
-
 from corpus.services.imports import finish_import, run_import
 from corpus.services.storing import discard
+from wsdreview.jobs.registry import register
 
 #: Parsing the largest upload takes hours on a slow machine.
 TIME_LIMIT = 12 * 3600
