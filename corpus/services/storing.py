@@ -11,13 +11,13 @@ from typing import Any, TypeVar
 
 from django.db import transaction
 from django.db.models import F, ManyToOneRel
-from wsdreview.jobs.attempts import Attempt
-from wsdreview.jobs.services import storable
 
 from corpus.formats.records import Passage
 from corpus.models import Corpus, Import, Instance, Sense, Sentence, Word
 from corpus.models.instances import TOKEN_FIELDS
 from wsdreview.errors import ConflictError
+from wsdreview.jobs.attempts import Attempt
+from wsdreview.jobs.services import storable
 
 T = TypeVar("T")
 

@@ -2,12 +2,12 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
-from wsdreview.commands import SiteCommand
 
 from corpus.features import SETTINGS
 from corpus.formats.records import SPLITS
 from corpus.naming import corpus_named
 from corpus.services.exports import EXPORT_FORMATS, Selection, export_corpus, feature_files
+from wsdreview.commands import SiteCommand
 from wsdreview.errors import InputError
 
 
