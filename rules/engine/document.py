@@ -101,9 +101,7 @@ def _validate(data: Any) -> Document:
     if not isinstance(data, Mapping) or data.get("format") != FORMAT:
         raise InputError("This is not a rule set. Download a release as JSON, or use export_rules --format json.")
     if (version := data.get("format_version")) != FORMAT_VERSION:
-        raise InputError(
-            f"The rule set has format version {version!r:.20}; this wsdreview reads version {FORMAT_VERSION}."
-        )
+        raise InputError(f"The rule set has format version {version!r:.20}, but only {FORMAT_VERSION} can be read.")
     try:
         return Document.model_validate(data)
     except ValidationError as error:
