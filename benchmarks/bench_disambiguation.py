@@ -87,8 +87,10 @@ def on_raw_text(rule_set: RuleSet) -> None:
     def run(texts: list[str]) -> None:
         deque(disambiguator.disambiguate(texts), 0)
 
-    run(lines[:50])
-    whole, tenth = best_cpu(partial(run, lines), 1), best_cpu(partial(run, lines[::10]))
+    run(lines)
+    whole = best_cpu(partial(run, lines), 2)
+    # Tenths differ in how many of their lines have a verb of the rule set, so all ten are averaged.
+    tenth = best_cpu(lambda: [run(lines[start::10]) for start in range(10)], 2) / 10
     report("Raw news text", len(lines) / whole, "lines/s")
     report("… against only tagging it with spaCy", best_cpu(lambda: deque(nlp.pipe(lines), 0), 1) / whole, "x")
     report("… time at ten times the input", whole / tenth, "x", at_most=12)
