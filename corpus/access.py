@@ -4,7 +4,7 @@ from typing import cast
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from rest_framework.request import Request
 
@@ -21,7 +21,10 @@ def user_of(request: AnyRequest) -> User:
 
 def find_corpus(request: AnyRequest, where: Q, role: Role = Role.READER) -> Corpus:
     """404 for a non-member, who must not learn that the corpus exists; 403 for a member whose role is too low."""
-    corpus = get_object_or_404(Corpus.objects.visible_to(user_of(request)), where)
+    corpus = Corpus.objects.visible_to(user_of(request)).filter(where).first()
+    if corpus is None:
+        # With no message, like the answer for a rule that does not exist.
+        raise Http404
     if corpus.role < role:
         raise PermissionDenied(f"This needs the {role.label.lower()} role in {corpus.name}.")
     return corpus

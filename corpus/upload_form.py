@@ -1,12 +1,12 @@
 """What the upload page lets a manager say about the files."""
 
 from django import forms
+from django.db.models import QuerySet
 from django.http import QueryDict
 
 from corpus.formats.options import FORMAT_LABELS, REQUIRED_ROLES, ROLES, Options
 from corpus.models import Split
 from corpus.services.summaries import Preview
-from wsdreview.accounts.models import User
 from wsdreview.jobs.models import Upload
 
 _NO_COLUMN = "none"
@@ -56,11 +56,11 @@ class UploadForm(forms.Form):
     skip_invalid = forms.BooleanField(required=False)
     induce = forms.BooleanField(required=False)
 
-    def __init__(self, data: QueryDict, user: User) -> None:
+    def __init__(self, data: QueryDict, sent: QuerySet[Upload]) -> None:
         super().__init__(data)
         for field in self.fields.values():
             if isinstance(field, forms.ModelMultipleChoiceField):
-                field.queryset = Upload.objects.filter(user=user).order_by("pk")
+                field.queryset = sent
         for role in ROLES:
             # The choices are known only once the files have been read. A value is a column's "number:heading".
             self.fields[f"column_{role}"] = forms.CharField(

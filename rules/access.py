@@ -39,6 +39,7 @@ def get_rule(request: AnyRequest, rule_id: int, role: Role = Role.READER) -> Rul
 
 
 def get_event(request: AnyRequest, event_id: int, role: Role = Role.ANNOTATOR) -> Event:
+    corpus = find_corpus(request, Q(events=event_id), role)
     event = get_object_or_404(Event, pk=event_id)
-    event.corpus = find_corpus(request, Q(pk=event.corpus_id), role)
+    event.corpus = corpus
     return event

@@ -39,7 +39,7 @@ def pytest_collection_modifyitems(config, items):
     items[:] = [item for item in items if item in kept]
 
 
-def _run_ready_jobs():
+def run_ready_jobs():
     while job := Job.objects.ready().for_workers().order_by("pk").first():
         perform(job.pk)
 
@@ -47,7 +47,7 @@ def _run_ready_jobs():
 @pytest.fixture
 def run_jobs(db):
     """`run_jobs()` does every queued job here and now, as a worker would."""
-    return _run_ready_jobs
+    return run_ready_jobs
 
 
 @pytest.fixture
@@ -58,7 +58,7 @@ def worker(transactional_db):
     def work():
         while not ended.wait(0.05):
             report_alive("test", 1)
-            _run_ready_jobs()
+            run_ready_jobs()
         connection.close()
 
     thread = threading.Thread(target=work)

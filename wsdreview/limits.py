@@ -13,6 +13,8 @@ from rest_framework import parsers
 from wsdreview.errors import InputError
 
 MAX_DEPTH = 20
+#: A serializer checks each item of a list before its length. The longest rule has 12,000 values.
+MAX_ITEMS = 20_000
 MAX_INTEGER = 2**63 - 1
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _TOO_DEEP = f"The JSON is nested more than {MAX_DEPTH} levels deep."
@@ -29,7 +31,7 @@ def check_fields(fields: QueryDict) -> QueryDict:
 
 
 def check_json(document: object) -> None:
-    level = [document]
+    level, items = [document], 0
     for _ in range(MAX_DEPTH + 1):
         below: list[object] = []
         texts = []
@@ -43,6 +45,8 @@ def check_json(document: object) -> None:
                 below += value
             elif isinstance(value, int | float) and abs(value) > MAX_INTEGER:
                 raise InputError("The JSON holds a number that is too large.")
+        if (items := items + len(below)) > MAX_ITEMS:
+            raise InputError(f"The JSON holds more than {MAX_ITEMS:,} values.")
         check_texts(texts)
         if not below:
             return

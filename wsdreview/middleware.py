@@ -12,7 +12,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from wsdreview.errors import InputError
 from wsdreview.limits import MAX_INTEGER, check_fields, check_texts
-from wsdreview.refusals import as_input_error, status_of
+from wsdreview.refusals import as_input_error, status_of, upload_too_large
 from wsdreview.rest import error_body
 
 View = Callable[..., Any]
@@ -34,6 +34,13 @@ class SignInRequiredMiddleware(LoginRequiredMiddleware):
 
 class BadInputMiddleware(MiddlewareMixin):
     """Refuses values that no database can hold, and shows an `InputError` that a page did not catch."""
+
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        """Refuse an oversized body by its stated length, before anything spools it to disk."""
+        length = request.headers.get("Content-Length", "")
+        if length.isdecimal() and float(length) > settings.MAX_UPLOAD_BYTES + settings.DATA_UPLOAD_MAX_MEMORY_SIZE:
+            return _refuse(request, upload_too_large())
+        return None
 
     def process_view(self, request: HttpRequest, view: View, args: Any, kwargs: dict[str, Any]) -> HttpResponse | None:
         if any(isinstance(value, int) and value > MAX_INTEGER for value in kwargs.values()):

@@ -11,6 +11,11 @@ class TooLargeError(InputError):
     """The request is past a limit of size."""
 
 
+def upload_too_large() -> TooLargeError:
+    limit = settings.MAX_UPLOAD_BYTES // 2**20
+    return TooLargeError(f"An upload may have at most {limit} MB. Zip the files, or send fewer.")
+
+
 def as_input_error(error: Exception) -> InputError | None:
     if isinstance(error, InputError):
         return error

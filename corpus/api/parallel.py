@@ -16,7 +16,7 @@ from corpus import checking
 from corpus.access import get_corpus, user_of
 from corpus.api.instances import InstanceSerializer
 from corpus.columns import current_senses
-from corpus.models import Role
+from corpus.models import Corpus, Role
 from corpus.models.parallel import ParallelText
 from corpus.naming import split_names
 from corpus.services.aligning import start_alignment
@@ -33,11 +33,15 @@ _WORDS = "Such as `come.v,get.v`."
 
 class ParallelTextSerializer(serializers.ModelSerializer):
     pairs = serializers.IntegerField(source="size")
-    corpus = serializers.CharField(source="corpus.name", allow_null=True, help_text="Null for a text of the site.")
+    corpus = serializers.SerializerMethodField(help_text="Null for a text of the site, or one that is shared.")
 
     class Meta:
         model = ParallelText
         fields = ["id", "name", "source_language", "target_language", "pairs", "corpus", "shared", "created"]
+
+    def get_corpus(self, text: ParallelText) -> str | None:
+        """A shared text is also seen by people who must not learn that its corpus exists."""
+        return text.corpus.name if text.corpus and not text.shared else None
 
 
 class PairSerializer(serializers.Serializer[Any]):
@@ -89,8 +93,9 @@ def _valid(serializer: serializers.Serializer[Any]) -> dict[str, Any]:
     return serializer.validated_data
 
 
-def _files(request: Request, given: dict[str, Any]) -> Files:
-    uploads = receive(files=[given[side] for side in ("file", "translations") if side in given], user=user_of(request))
+def _files(request: Request, corpus: Corpus, given: dict[str, Any]) -> Files:
+    sent = [given[side] for side in ("file", "translations") if side in given]
+    uploads = receive(corpus=corpus, files=sent, user=user_of(request))
     languages = given["source_language"], given["target_language"]
     return Files([upload.pk for upload in uploads], *languages, split_names(given["columns"]), given["encoding"])
 
@@ -147,7 +152,7 @@ class TextUploads(APIView):
         corpus = get_corpus(request, name, Role.MANAGER)
         given = _valid(ParallelUploadSerializer(data=request.data))
         common: dict[str, Any] = {"corpus": corpus, "name": clean_name(given["name"]), "user": user_of(request)}
-        files = _files(request, given)
+        files = _files(request, corpus, given)
         if given["words"]:
             return _accepted(
                 request, start_alignment(text=files, words=given["words"], induce=given["induce"], **common)
@@ -165,8 +170,8 @@ class TextPreview(APIView):
         responses=ParallelPreviewSerializer,
     )
     def post(self, request: Request, name: str) -> Response:
-        get_corpus(request, name, Role.MANAGER)
-        read = _files(request, _valid(ParallelFilesSerializer(data=request.data))).read()
+        corpus = get_corpus(request, name, Role.MANAGER)
+        read = _files(request, corpus, _valid(ParallelFilesSerializer(data=request.data))).read()
         shown = {"pairs": len(read.pairs), "first": read.pairs[:PAIRS_SHOWN], "notes": read.notes}
         return Response(ParallelPreviewSerializer(shown | {"skipped": map(asdict, read.skipped)}).data)
 

@@ -11,7 +11,7 @@ from rest_framework.views import APIView
 
 from corpus.access import get_corpus, user_of
 from corpus.formats.options import FORMAT_LABELS, ROLES, Options
-from corpus.models import Import, Role
+from corpus.models import Corpus, Import, Role
 from corpus.services.imports import start_import
 from corpus.services.uploads import preview_uploads, receive
 from wsdreview.jobs.models import Upload
@@ -115,11 +115,11 @@ class ImportSerializer(serializers.ModelSerializer):
         fields = ["id", "name", "split", "instances", "words", "lacks", "created"]
 
 
-def _received(request: Request) -> tuple[UploadSerializer, list[Upload], list[Upload]]:
+def _received(request: Request, corpus: Corpus) -> tuple[UploadSerializer, list[Upload], list[Upload]]:
     given = UploadSerializer(data=request.data)
     given.is_valid(raise_exception=True)
     files, keys = given.validated_data["file"], given.validated_data["key"]
-    uploads = receive(files=[*files, *keys], user=user_of(request))
+    uploads = receive(corpus=corpus, files=[*files, *keys], user=user_of(request))
     return given, uploads[: len(files)], uploads[len(files) :]
 
 
@@ -134,7 +134,7 @@ class Uploads(APIView):
     @extend_schema(summary="Import files, as a job", request=UploadSerializer, responses={202: JobSerializer})
     def post(self, request: Request, name: str) -> Response:
         corpus = get_corpus(request, name, Role.MANAGER)
-        given, files, keys = _received(request)
+        given, files, keys = _received(request, corpus)
         induce, user = given.validated_data["induce"], user_of(request)
         job = start_import(corpus=corpus, files=files, keys=keys, options=given.options(), user=user, induce=induce)
         answer = JobSerializer(job, context={"request": request}).data
@@ -148,7 +148,7 @@ class PreviewUpload(APIView):
     @extend_schema(summary="See what files would add", request=UploadSerializer, responses=UploadPreviewSerializer)
     def post(self, request: Request, name: str) -> Response:
         corpus = get_corpus(request, name, Role.MANAGER)
-        given, files, keys = _received(request)
+        given, files, keys = _received(request, corpus)
         try:
             found = preview_uploads(corpus=corpus, files=files, keys=keys, options=given.options())
         finally:

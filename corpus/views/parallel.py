@@ -17,7 +17,7 @@ from corpus.models.parallel import ParallelText
 from corpus.naming import split_names
 from corpus.services.aligning import start_alignment
 from corpus.services.parallel import Files, clean_name, delete_text, start_text_import
-from corpus.services.uploads import receive
+from corpus.services.uploads import receive, sent_by
 from corpus.tagging import language_code
 from wsdreview.errors import InputError
 from wsdreview.jobs.models import Upload
@@ -84,22 +84,23 @@ def align(request: HttpRequest, name: str) -> HttpResponse:
     form = UploadForm(request.POST or None, request.FILES or None, initial=languages)
     if form.is_valid():
         given = form.cleaned_data
-        uploads = receive(files=[given[side] for side in ("source", "target") if given[side]], user=user)
+        uploads = receive(corpus=corpus, files=[given[side] for side in ("source", "target") if given[side]], user=user)
         query = {"upload": [upload.pk for upload in uploads], **{side: given[side] for side in languages}}
         return redirect(reverse("align-preview", args=[corpus.name], query=query))
     texts = ParallelText.objects.visible_to(user).select_related("corpus")
     return render(request, "corpus/align.html", {"corpus": corpus, "form": form, "texts": texts})
 
 
-def _own_uploads(request: HttpRequest) -> list[Upload]:
+def _own_uploads(request: HttpRequest, corpus: Corpus) -> list[Upload]:
     ids = [given for given in request.GET.getlist("upload")[:2] if given.isdecimal() and len(given) < 18]
-    return [get_object_or_404(Upload, pk=pk, user=user_of(request)) for pk in ids or ["0"]]
+    return [get_object_or_404(sent_by(user_of(request), corpus), pk=pk) for pk in ids or ["0"]]
 
 
 @require_http_methods(["GET", "POST"])
 def preview(request: HttpRequest, name: str) -> HttpResponse:
     """The address holds the uploads and how to read them, so the import is of exactly what was shown."""
-    corpus, uploads = get_corpus(request, name, Role.MANAGER), _own_uploads(request)
+    corpus = get_corpus(request, name, Role.MANAGER)
+    uploads = _own_uploads(request, corpus)
     reading = ReadingForm(request.GET)
     suggested = slugify(f"{corpus.name} {PurePath(uploads[0].name).name.partition('.')[0]}", allow_unicode=True)
     form = KeepForm(request.POST or None, initial={"name": suggested[:80]})

@@ -10,9 +10,9 @@ from django_htmx.http import HttpResponseClientRedirect
 from corpus.access import get_corpus, user_of
 from corpus.formats.limits import MB
 from corpus.job_access import scope_of
-from corpus.models import Role, Split
+from corpus.models import Corpus, Role, Split
 from corpus.services.imports import start_import
-from corpus.services.uploads import preview_uploads, receive
+from corpus.services.uploads import preview_uploads, receive, sent_by
 from corpus.tagging.languages import configured_model, model_installed
 from corpus.upload_form import UploadForm
 from wsdreview.errors import InputError
@@ -38,13 +38,13 @@ def page(request: HttpRequest, name: str) -> HttpResponse:
 @require_POST
 def show_preview(request: HttpRequest, name: str) -> HttpResponse:
     corpus = get_corpus(request, name, Role.MANAGER)
-    form = _valid_form(request)
+    form = _valid_form(request, corpus)
     files, keys = form.chosen()
     sent = request.FILES.getlist("file")
     # A file that is sent again under its name is a corrected one.
     names = {file.name for file in sent}
     files, keys = ([upload for upload in group if upload.name not in names] for group in (files, keys))
-    files += receive(files=sent, user=user_of(request), earlier=[*files, *keys])
+    files += receive(corpus=corpus, files=sent, user=user_of(request), earlier=[*files, *keys])
     if not files and not keys:
         return HttpResponse()
     preview = preview_uploads(corpus=corpus, files=files, keys=keys, options=form.options())
@@ -68,7 +68,7 @@ def show_preview(request: HttpRequest, name: str) -> HttpResponse:
 @require_POST
 def start(request: HttpRequest, name: str) -> HttpResponse:
     corpus = get_corpus(request, name, Role.MANAGER)
-    form = _valid_form(request)
+    form = _valid_form(request, corpus)
     files, keys = form.chosen()
     if not files:
         raise InputError("Choose the files to import.")
@@ -87,8 +87,8 @@ def follow(request: HttpRequest, name: str, job_id: int) -> HttpResponse:
     return render(request, "corpus/import.html", {"corpus": corpus, "job": job, "run_job": run_job})
 
 
-def _valid_form(request: HttpRequest) -> UploadForm:
-    form = UploadForm(request.POST, user_of(request))
+def _valid_form(request: HttpRequest, corpus: Corpus) -> UploadForm:
+    form = UploadForm(request.POST, sent_by(user_of(request), corpus))
     if not form.is_valid():
         raise InputError(str(next(iter(form.errors.values()))[0]))
     return form

@@ -73,7 +73,7 @@ def submit_file(
         "corpus": corpus.pk,
         "kind": kind,
         "files": {
-            role: storable(str(each), 5000) if isinstance(each, Path) else store_upload(each, user).pk
+            role: storable(str(each), 5000) if isinstance(each, Path) else store_upload(each, user, scope_of(corpus)).pk
             for role, each in given.items()
             if each
         },

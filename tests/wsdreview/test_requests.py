@@ -128,6 +128,7 @@ def test_the_schema_describes_pages_and_errors():
     [
         pytest.param('"' + "a" * 2_500_000 + '"', 413, "2.5 MB", id="large"),
         pytest.param("[" * 100_000, 400, "nested", id="bottomless"),
+        pytest.param(json.dumps([[0] * 10_000] * 2), 400, "20,000 values", id="many"),
         ("[" * 21 + "1" + "]" * 21, 400, "nested"),
         ('{"a": ["\\u0000"]}', 400, "NUL"),
         ('{"\\ud800": 1}', 400, "surrogate"),
@@ -141,6 +142,13 @@ def test_json_past_a_limit_is_refused_with_its_cause(user, body, status, cause):
     response = send(user, body)
     assert response.status_code == status
     assert cause in response.json()["detail"]
+
+
+@pytest.mark.parametrize("url", ["/api/v1/echo/", "/account/"])
+def test_an_oversized_upload_is_refused_unread(user, url):
+    """The test client fails on an attempt to read more than was sent."""
+    response = user.post(url, {"name": "a"}, CONTENT_LENGTH=str(5 * 2**30))
+    assert response.status_code == 413 and "at most 200 MB" in response.text
 
 
 def test_json_within_the_limits_passes_unchanged(user):

@@ -126,6 +126,8 @@ class Upload(models.Model):
 
     name = models.CharField(max_length=255)
     size = models.PositiveBigIntegerField()
+    #: As for a job. The file is deleted with what it was sent to.
+    scope = models.CharField(max_length=50, blank=True)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
 

@@ -18,7 +18,7 @@ from django.db.models.functions import Now
 from wsdreview.accounts.models import User
 from wsdreview.errors import ConflictError, Problem
 from wsdreview.jobs.broker import dispatch
-from wsdreview.jobs.models import Job, Status
+from wsdreview.jobs.models import Job, Status, Upload
 
 MAX_PROBLEMS = 1000
 #: Periodic work that failed is not submitted again for this long.
@@ -136,6 +136,7 @@ def retry(*, job: Job) -> Job:
 
 @transaction.atomic
 def drop_scope(*, scope: str) -> None:
-    """Delete the jobs of something that is being deleted. Those that are running stop."""
+    """Delete the jobs and uploads of something that is being deleted. Jobs that are running stop."""
     locked = list(Job.objects.select_for_update().filter(scope=scope).values_list("pk", flat=True))
     Job.objects.filter(pk__in=locked).delete()
+    Upload.objects.filter(scope=scope).delete()

@@ -20,12 +20,12 @@ CHUNK_BYTES = 2**20
 KEPT_FOR = timedelta(days=7)
 
 
-def store_upload(file: File, user: User | None = None) -> Upload:
+def store_upload(file: File, user: User | None = None, scope: str = "") -> Upload:
     """Store the file a chunk at a time. Call it outside a transaction, so that other writers get their turn."""
     name = _plain_name(file.name or "")
     if file.size > settings.MAX_UPLOAD_BYTES:
         raise InputError(f"{name} is larger than the limit of {settings.MAX_UPLOAD_BYTES // 2**20} MB.")
-    upload = Upload.objects.create(name=name, size=file.size, user=user)
+    upload = Upload.objects.create(name=name, size=file.size, user=user, scope=scope)
     file.seek(0)
     while data := file.read(CHUNK_BYTES):
         UploadChunk.objects.create(upload=upload, data=data)

@@ -12,7 +12,9 @@ from wsdreview.accounts.forms import NewPasswordForm, SignInForm, SignUpForm, er
 from wsdreview.accounts.models import AccountLink, User
 from wsdreview.accounts.services.links import redeem
 
-sign_in = LoginView.as_view(template_name="accounts/sign_in.html", authentication_form=SignInForm)
+sign_in = LoginView.as_view(
+    template_name="accounts/sign_in.html", authentication_form=SignInForm, http_method_names=["get", "head", "post"]
+)
 
 
 def start_session(request: HttpRequest, user: User) -> None:
