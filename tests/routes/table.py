@@ -1,7 +1,7 @@
 """The least role for every route and method, with input on which the request succeeds.
 
 A line is a role, a method and the names of routes. It may end in `?` and a query, then in `<` and a form. `{name}` is a
-value of `filling.fill`, and so is each path parameter unless the query gives another. `@name` is one of `filling.FILES`.
+value of `filling.fill`, and so is each path parameter unless the query gives another. `@name` is a file of `filling`.
 A method that is not listed must be refused as not allowed.
 """
 

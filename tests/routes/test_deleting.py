@@ -20,6 +20,4 @@ def test_nothing_is_left_of_deleted_corpora_whatever_was_done_in_them(site):
 
     connection.check_constraints()
     left = {model._meta.label_lower for model in apps.get_models() if model._base_manager.exists()}
-    assert {
-        label for label in left if not label.startswith(("accounts.", "auth.", "contenttypes.", "sessions."))
-    } == set()
+    assert not {label for label in left if not label.startswith(("accounts.", "auth.", "contenttypes.", "sessions."))}
