@@ -42,7 +42,8 @@ class DatabaseWrapper(base.DatabaseWrapper):
         if not _queues[name].acquire(timeout=self.settings_dict["OPTIONS"]["timeout"]):
             raise OperationalError("database is locked")
         self._turn.callback(_queues[name].release)
-        locks.lock(self._turn.enter_context(Path(f"{name}-turn").open("ab", buffering=0)), locks.LOCK_EX)
+        path = Path(f"{name}-turn")
+        locks.lock(self._turn.enter_context(path.open("ab", buffering=0)), locks.LOCK_EX)
 
     def commit(self) -> None:
         super().commit()
