@@ -53,7 +53,7 @@ def _best_tests(rule: MatchedRule, table: Table) -> Iterator[tuple[int, Conditio
         right_without = (rule.right & column.known).bit_count() - right_with
         wrong_without = (wrong & column.known).bit_count() - wrong_with
         op: Literal["in", "not_in"]
-        for op, right_kept, wrong_kept in (("in", right_with, wrong_with), ("not_in", right_without, wrong_without)):  # type: ignore[assignment]
+        for op, right_kept, wrong_kept in (("in", right_with, wrong_with), ("not_in", right_without, wrong_without)):
             gains = (counts.wrong - wrong_kept) - (counts.right - right_kept)
             # A refinement keeps most of what the rule gets right, and tests a value that the rule meets.
             gains[(2 * right_kept <= counts.right) | (right_with + wrong_with == 0)] = 0

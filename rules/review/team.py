@@ -19,7 +19,7 @@ def agreement_figures(corpus: Corpus) -> dict[str, Any]:
     """The number of rules with two or more verdicts, and the agreement on each question over them."""
     ayes = {f"says_{name}": Count("pk", filter=yes) for name, yes in _QUESTIONS.items()}
     by_rule = Verdict.objects.filter(rule__corpus=corpus).values("rule")
-    rules = list(by_rule.annotate(given=Count("pk"), **ayes).filter(given__gt=1))
+    rules: list[Any] = list(by_rule.annotate(given=Count("pk"), **ayes).filter(given__gt=1))
     figures = {
         name: agreement((rule[f"says_{name}"], rule["given"] - rule[f"says_{name}"]) for rule in rules)._asdict()
         for name in _QUESTIONS
