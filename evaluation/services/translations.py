@@ -22,7 +22,7 @@ def score_translations(delivery: Delivery) -> Commit:
     from evaluation.mt.finding import find_renderings
 
     corpus, file, protocol = delivery.corpus, delivery.file, protocol_of(delivery.corpus)
-    instances = list(asked_instances(corpus, protocol).select_related("sentence").prefetch_related("word"))
+    instances = list(asked_instances(corpus, protocol).select_related("sentence", "word"))
     sentences = dict.fromkeys(one_line(each.sentence.text) for each in instances)
     lines = exact_lines(file, len(sentences), f"sentences to translate in {corpus.name}")
     pairs = list(zip(sentences, map(one_line, lines), strict=True))
