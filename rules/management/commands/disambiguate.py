@@ -2,6 +2,7 @@ import sys
 from typing import Any
 
 from django.core.management.base import CommandParser
+
 from wsdreview.commands import Result, SiteCommand
 
 

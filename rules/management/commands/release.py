@@ -1,11 +1,11 @@
 from typing import Any
 
 from django.core.management.base import CommandParser
-from wsdreview.commands import Result, SiteCommand
 
 from corpus.naming import corpus_named
 from rules.models.releases import Release
 from rules.services.releases import publish
+from wsdreview.commands import Result, SiteCommand
 
 
 class Command(SiteCommand):
