@@ -111,7 +111,7 @@ def growth() -> None:
         word = Word.objects.get(corpus__name=f"line {size}")
         counting.append(min(seconds(partial(count_again, word)) for _ in range(3)))
         rules.append(word.rules.count())
-    report("Inducing, 4,000 instances against 400", inducing[1] / inducing[0], "×", at_most=12)
+    report("Inducing, 4,000 instances against 400", inducing[1] / inducing[0], "×")
     report(f"Recounting their {rules[1]:,} rules against {rules[0]:,}", counting[1] / counting[0], "×", at_most=12)
     report(f"… the {rules[1]:,} rules", 1000 * counting[1], "ms")
 

@@ -57,7 +57,7 @@ _PARAMETERS = [
     OpenApiParameter(
         "page_size",
         int,
-        description="Words, in a report that has several rows for each; else rows. The default is as on its page.",
+        description="Rows, or words where each has several. The default varies.",
     ),
 ]
 
