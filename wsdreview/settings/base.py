@@ -51,7 +51,6 @@ INSTALLED_APPS = [
     "django.contrib.humanize",
     "django.forms",
     "axes",
-    "django_filters",
     "django_htmx",
     "rest_framework",
     "drf_spectacular",
