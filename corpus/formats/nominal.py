@@ -101,7 +101,7 @@ def read_table(
                 break
     if problems:
         raise InputError(f"{file} cannot be read.", problems)
-    columns = np.array(codes, np.int32).reshape(-1, len(declarations)).T
+    columns = np.asarray(codes, np.int32).reshape(-1, len(declarations)).T
     *attributes, target = (
         Attribute(declared.name, declared.values, column)
         for declared, column in zip(declarations, columns, strict=True)

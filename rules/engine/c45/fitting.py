@@ -51,7 +51,7 @@ def grow_tree(values: Codes, value_counts: Codes, labels: Codes, min_cases: floa
         space = _space(values, value_counts, labels, room, room)
         used = _try_growing(space, chooser)
         if used > 0:
-            return _copied(space.nodes, used, np.empty(used, NODE))
+            return space.nodes[:used]
         room *= 4
 
 
@@ -61,10 +61,11 @@ def prune_tree(
 ) -> Records:
     while True:
         space = _space(values, value_counts, labels, room, len(nodes) + room)
-        _copied(nodes, len(nodes), space.nodes)
+        for number in range(len(nodes)):
+            space.nodes[number] = nodes[number]
         used = _try_pruning(space, len(nodes), Pessimism(confidence, z * z))
         if used > 0:
-            return _copied(space.nodes, used, np.empty(used, NODE))
+            return space.nodes[:used]
         room *= 4
 
 
@@ -102,10 +103,3 @@ def _space(values: Codes, value_counts: Codes, labels: Codes, rows: int, nodes: 
         row = space.rows[index]
         row.index, row.label, row.weight = index, label, 1.0
     return space
-
-
-@allocating_step
-def _copied(nodes: Records, count: int, into: Records) -> Records:
-    for number in range(count):
-        into[number] = nodes[number]
-    return into

@@ -2,8 +2,8 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
-from wsdreview.commands import Result, SiteCommand
 
+from wsdreview.commands import Result, SiteCommand
 from wsdreview.errors import InputError
 
 
