@@ -1,4 +1,4 @@
-"""What an input may not exceed. docs/formats.md states the same figures."""
+"""What an input may not exceed. docs/limits.md states the same figures."""
 
 MB = 2**20
 
