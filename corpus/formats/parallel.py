@@ -69,6 +69,8 @@ class _NotATable(InputError):
 def read_parallel(sources: Sequence[Source], languages: tuple[str, str], columns: Sequence[str] = ()) -> Parallel:
     """`columns` chooses a table's sentence and translation, each by heading or by number from 1."""
     reader = _Reader(languages, columns)
+    for source in sources:
+        _check_length(source)
     if len(sources) == 2 and all(source.named and not _is_tmx(source) for source in sources):
         reader.lines(*sources)
     elif len(sources) == 1:
@@ -78,6 +80,14 @@ def read_parallel(sources: Sequence[Source], languages: tuple[str, str], columns
     if not reader.read.pairs:
         raise InputError("No sentence pairs were found.", reader.read.skipped[:20])
     return reader.read
+
+
+def _check_length(source: Source) -> None:
+    """Counting lines takes a moment, and reading as many pairs takes many seconds."""
+    data = source.read()
+    # In UTF-16 and in a workbook, which have NUL bytes, this byte need not end a line.
+    if data.count(b"\n") > MAX_PAIRS + _HEADER_ROWS and b"\0" not in data and not _is_tmx(source):
+        raise refusal(source.name, None, f"there are more than {MAX_PAIRS:,} lines. Use a part of them")
 
 
 def _is_tmx(source: Source) -> bool:

@@ -21,13 +21,18 @@ from corpus.models import Instance, Role
 from corpus.services.changes import undo_change
 from corpus.services.tags import labels_of, retag
 from wsdreview.errors import ConflictError, InputError
+from wsdreview.limits import check_json
 
 
 class LabelsField(forms.JSONField):
     """A list of labels in one control. A label may hold any separator, so the list travels as JSON."""
 
     def clean(self, value: Any) -> list[str]:
-        labels = super().clean(value) or []
+        try:
+            labels = super().clean(value) or []
+            check_json(labels)
+        except (ValueError, RecursionError):
+            labels = None
         if not isinstance(labels, list) or not all(isinstance(label, str) for label in labels):
             raise forms.ValidationError("Expected a list of labels.")
         return labels

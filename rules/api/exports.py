@@ -60,7 +60,8 @@ class RuleExport(APIView):
         summary="Download the current rules or a release",
         description="The header `Rules-Left-Out` counts the rules that the format cannot express.",
         parameters=[RuleExportQuery],
-        responses={(200, kind.media_type): OpenApiTypes.BINARY for kind in FORMATS.values()},
+        responses={(200, kind.media_type): OpenApiTypes.BINARY for kind in FORMATS.values()}
+        | {(200, "application/json"): OpenApiTypes.OBJECT},
     )
     def get(self, request: Request, name: str) -> StreamingHttpResponse:
         export = _export(request, name)

@@ -3,7 +3,7 @@
 from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
@@ -12,7 +12,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from corpus.access import get_corpus
 from corpus.models import Role
 from corpus.tokens import fold
-from rules.access import get_event, get_rule
+from rules.access import get_rule
 from rules.models import Status
 from rules.models.review import verdict_label
 from rules.models.rules import UNDER_REVIEW
@@ -100,10 +100,10 @@ def undo(request: HttpRequest, name: str, word_id: int) -> HttpResponse:
     """Undo the given event, or else the user's latest action in the corpus, and show the rule that it was about."""
     desk = open_desk(request, name, word_id, Role.ANNOTATOR)
     if named := ids_in([request.POST.get("event", "")]):
-        event = get_event(request, named[0])
+        event = get_object_or_404(desk.word.corpus.events, pk=named[0])
     else:
         event = history.latest_undoable(desk.word.corpus, desk.user)
-    action = history.undo(event=event, user=desk.user, corpus=event.corpus)
+    action = history.undo(event=event, user=desk.user, corpus=desk.word.corpus)
     replaced = action.effects.filter(action="supersede").first()
     rule = (replaced or action).rule
     if rule and rule.word_id != word_id:

@@ -6,7 +6,10 @@ from unittest.mock import patch
 
 import pytest
 from django.http import QueryDict
+from django.urls import reverse
 
+from corpus.models import Corpus
+from rules.reports.catalogue import REPORTS
 from tests.routes.conftest import EFFORT
 from tests.routes.table import CALLS
 
@@ -65,7 +68,7 @@ def changed(fields, name, values):
 @pytest.mark.parametrize("call", CALLS, ids=str)
 def test_odd_input_is_no_server_error(site, call):
     """The test client raises whatever a view does not handle."""
-    role, chance = "stranger" if call.role == "stranger" else "admin", random.Random(str(call))
+    role, chance = "stranger" if call.role == "stranger" else "admin", random.Random(f"{call} {EFFORT}")
     path, *right = site.request(call, role)
     ids = [str(value) for value in site.ours.values() if isinstance(value, int)]
     with fields_read() as names:
@@ -80,3 +83,25 @@ def test_odd_input_is_no_server_error(site, call):
                     form = changed(form, name, values)
             headers = chance.choice([{}, {"HX-Request": "true"}])
             assert site.send(role, call.method, path, query, form, headers).status < 500
+
+
+@pytest.mark.parametrize("text", ["²", "9" * 5000, "\0", "a\nb", "回来"], ids=range(5))
+def test_an_odd_part_of_a_path_is_refused(site, text):
+    for route, name in (("corpus", "name"), ("api:release", "number"), ("api:member", "username"), ("join", "secret")):
+        call = next(call for call in CALLS if call.route == route)
+        assert site.ask(call, "admin", **{name: text}).status in (400, 404), call
+
+
+@pytest.mark.parametrize("typed", ["9" * 5000, "[" * 5000, '["\\u0000"]', '["\\ud800"]'], ids=range(4))
+def test_labels_that_cannot_be_stored_are_refused(site, typed):
+    path = reverse("instance-tag", args=[site.ours["instance_id"]])
+    answer = site.send("annotator", "POST", path, form=[("senses", typed), ("seen", '["voltar"]')])
+    assert (answer.status, answer.written) == (400, set())
+
+
+def test_an_empty_corpus_is_no_server_error(site):
+    name = Corpus.objects.create(name="empty").name
+    for call in CALLS:
+        if "name" in site.named(call) and set(site.parameters[call.route]) <= {"name", "key", "table"}:
+            for key in REPORTS if "key" in site.named(call) else [""]:
+                assert site.ask(call, "admin", name=name, key=key).status < 500

@@ -88,6 +88,15 @@ def test_a_part_of_another_corpus_cannot_be_put_in(site, call):
             assert not answer.written and (answer.status == 404 or not in_path), name
 
 
+def test_a_member_of_two_corpora_cannot_reach_one_through_the_other(site):
+    # A parallel text is for its managers to use in any of their corpora.
+    for call in CALLS:
+        parts = site.named(call).keys() & site.theirs.keys() - GENERAL - {"name", "undivided", "text_id", "text"}
+        if parts and "name" in site.parameters[call.route]:
+            answer = site.ask(call, "admin", **{name: site.theirs[name] for name in parts})
+            assert answer.status in (400, 404, 409) and not answer.written, call
+
+
 def test_tokens_and_uploads_are_their_owner_s_alone(site):
     belongings = {name: site.own["manager"][name] for name in ("token_id", "upload", "pairs")}
     calls = [call for call in CALLS if site.named(call).keys() & belongings.keys()]

@@ -106,6 +106,8 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "wsdreview.rest.Pagination",
     "DEFAULT_SCHEMA_CLASS": "wsdreview.openapi.AutoSchema",
     "EXCEPTION_HANDLER": "wsdreview.rest.handle_exception",
+    # The schema's view would otherwise copy any ?version= into a header.
+    "ALLOWED_VERSIONS": ["1"],
     # Exports use ?format= for their own formats.
     "URL_FORMAT_OVERRIDE": None,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",

@@ -157,6 +157,11 @@ def test_a_refusal_names_its_cause(contents, options, message):
         read(*contents, **options)
 
 
+def test_too_many_lines_are_refused_unread():
+    with pytest.raises(InputError, match="more than 2,000,000 lines"):
+        read("a\tb\n" * 2_100_000)
+
+
 def test_too_many_pairs_are_refused(monkeypatch):
     monkeypatch.setattr(parallel, "MAX_PAIRS", 2)
     with pytest.raises(InputError, match="more than 2 sentence pairs"):
