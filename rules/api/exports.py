@@ -24,14 +24,9 @@ class RuleExportQuery(serializers.Serializer[Any]):
     format = serializers.ChoiceField(list(FORMATS), default="json")
     status = serializers.ChoiceField(list(STATUSES), default="all", help_text="`selected` includes accepted rules.")
     release = serializers.CharField(
-        default="", allow_blank=True, help_text="A number or `latest`, instead of `status`."
+        default="", allow_blank=True, help_text="A number or `latest`, instead of the current rules."
     )
     facts = serializers.BooleanField(default=True, help_text="For `prolog`: whether to add the training instances.")
-
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if attrs["release"] and attrs["status"] != "all":
-            raise serializers.ValidationError("A release's rules are fixed, so give either release or status.")
-        return attrs
 
 
 class CaveatSerializer(serializers.Serializer[Any]):

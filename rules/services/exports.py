@@ -12,6 +12,7 @@ from rules.exports import FORMATS
 from rules.exports.base import Caveat, Contents, Format
 from rules.models.releases import Release
 from rules.services.rulesets import current_parts
+from wsdreview.errors import InputError
 
 #: Each `--status`, as a person reads it.
 STATUSES = {"all": "All rules", "selected": "Selected and accepted rules", "accepted": "Accepted rules"}
@@ -38,6 +39,8 @@ def export_rules(
     *, corpus: Corpus, format: str, status: str = "all", release: Release | None = None, facts: bool = True
 ) -> Export:
     """The release, or else the current rules of that status. The file is written as its chunks are read."""
+    if release and status == "accepted" and release.status != status:
+        raise InputError(f"Release {release.number} also has rules that were only selected, and goes out whole.")
     kind = FORMATS[format]
     filename = f"{corpus.name}-{release.number if release else status}{kind.suffix}"
     if release and format == "json":

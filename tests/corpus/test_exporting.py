@@ -94,3 +94,11 @@ def test_weka_reads_the_arff(load, tmp_path):
 def test_what_is_not_there_is_named(come, arguments, message):
     with pytest.raises(CommandError, match=message):
         command("export_corpus", *arguments)
+
+
+def test_json_names_the_file_and_needs_one(load, tmp_path):
+    load({"b.csv": CSV})
+    path = str(tmp_path / "out.jsonl")
+    assert json.loads(command("export_corpus", "c", "--output", path, "--json")) == {"output": path}
+    with pytest.raises(CommandError, match="give --output"):
+        command("export_corpus", "c", "--json")

@@ -222,6 +222,13 @@ def test_bad_input_starts_nothing(corpus, come, arguments, message):
     assert not Job.objects.exists()
 
 
+def test_the_command_says_that_another_learners_option_has_no_effect(come, capsys):
+    call_command("induce", "verbs", "--learner", "c45", "--max-rules", "1", "--json")
+    printed = capsys.readouterr()
+    assert json.loads(printed.out)["rules"] > 1
+    assert "--max-rules has no effect" in printed.err
+
+
 def test_the_command_takes_each_option(come, capsys):
     arguments = ["--words", "come", "--feature-settings", "S1,S3", "--min-counts", "2", "--confidences", "0.1"]
     call_command("induce", "verbs", *arguments, "--json")

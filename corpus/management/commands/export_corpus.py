@@ -7,7 +7,7 @@ from corpus.features import SETTINGS
 from corpus.formats.records import SPLITS
 from corpus.naming import corpus_named
 from corpus.services.exports import EXPORT_FORMATS, Selection, export_corpus, feature_files
-from wsdreview.commands import SiteCommand
+from wsdreview.commands import Result, SiteCommand
 from wsdreview.errors import InputError
 
 
@@ -25,7 +25,13 @@ class Command(SiteCommand):
         parser.add_argument("--setting", choices=SETTINGS, help="for arff and c45; default: all the paper's features")
         self.add_output_argument(parser)
 
-    def run(self, **options: Any) -> None:
+    def run(self, **options: Any) -> Result | None:
+        if options["json"] and not options["output"]:
+            raise InputError(f"With --json, give --output a file for the {options['format']} export.")
+        self.export(options)
+        return {"output": str(options["output"])} if options["json"] else None
+
+    def export(self, options: dict[str, Any]) -> None:
         corpus = corpus_named(options["corpus"])
         selection = Selection(corpus, options["words"], [options["split"]] if options["split"] else SPLITS)
         format, output = options["format"], options["output"] and Path(options["output"])

@@ -17,14 +17,14 @@ class Command(SiteCommand):
         parser.add_argument("corpus", metavar="CORPUS")
         parser.add_argument("--format", choices=FORMATS, default="json", help="default: json")
         parser.add_argument("--status", choices=STATUSES, help="selected includes accepted (default: all)")
-        parser.add_argument("--release", metavar="N", help="a release's number, or latest, instead of --status")
+        parser.add_argument(
+            "--release", metavar="N", help="a release's number, or latest, instead of the current rules"
+        )
         parser.add_argument("--no-facts", action="store_true", help="for prolog: no training instances")
         self.add_output_argument(parser)
 
     def run(self, **options: Any) -> Result | None:
         corpus, number, format = corpus_named(options["corpus"]), options["release"], options["format"]
-        if number is not None and options["status"] not in (None, "all"):
-            raise InputError("A release's rules are fixed, so give either --release or --status.")
         if options["json"] and not options["output"] and format not in ("json", "spacy"):
             raise InputError(f"With --json, give --output a file for the {format} export.")
         release = None if number is None else find_release(corpus, number)

@@ -33,12 +33,16 @@ class Command(SiteCommand):
                 )
 
     def run(self, **options: Any) -> Result:
-        names = {name for learner in learners().values() for name in learner.defaults}
+        learner = learners()[options["learner"]]
+        given = {name for one in learners().values() for name in one.defaults if options[name] is not None}
+        # A script can keep one command line and vary only --learner.
+        for name in sorted(given - learner.defaults.keys()):
+            self.note(f"--{name.replace('_', '-')} has no effect on --learner {learner.name}.")
         run = start_run(
             corpus=corpus_named(options["corpus"]),
-            learner=options["learner"],
+            learner=learner.name,
             words=options["words"],
-            options={name: options[name] for name in names if options[name] is not None},
+            options={name: options[name] for name in learner.defaults if name in given},
         )
         assert run.job
         result = self.run_job(run.job)

@@ -108,7 +108,6 @@ def test_wrong_users_and_bad_requests(stored, client, reader, outsider, path):
     ("arguments", "message"),
     [
         ("--release 3", "no release “3”"),
-        ("--release 1 --status accepted", "either"),
         ("--format csv --json", "--output"),
     ],
 )
@@ -154,3 +153,11 @@ def test_rules_are_read_as_the_file_is(stored, corpus, monkeypatch, django_asser
     corpus.rules.filter(pk=first["id"]).update(outcome="rejected")
     assert [rule["status"] for rule in rules] == ["selected", "rejected", "dropped"]
     assert len(json.loads("".join(export_rules(corpus=corpus, format="json").chunks))["rules"]) == 4
+
+
+def test_a_release_goes_out_whole(stored, corpus, api, reader):
+    publish(corpus=corpus, user=None, status="selected")
+    assert command("--release", "1", "--status", "selected")[0] == command("--release", "1")[0]
+    with pytest.raises(CommandError, match="only selected"):
+        command("--release", "1", "--status", "accepted")
+    assert api(reader).get(DOWNLOAD, {"release": 1, "status": "accepted"}).status_code == 400
