@@ -17,9 +17,7 @@ class Command(SiteCommand):
         parser.add_argument("corpus", metavar="CORPUS")
         parser.add_argument("--format", choices=FORMATS, default="json", help="default: json")
         parser.add_argument("--status", choices=STATUSES, help="selected includes accepted (default: all)")
-        parser.add_argument(
-            "--release", metavar="N", help="a release's number, or latest, instead of the current rules"
-        )
+        parser.add_argument("--release", metavar="N", help="a release's number, or latest (default: current rules)")
         parser.add_argument("--no-facts", action="store_true", help="for prolog: no training instances")
         self.add_output_argument(parser)
 
