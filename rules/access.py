@@ -8,11 +8,22 @@ from django.shortcuts import get_object_or_404
 
 from corpus.access import AnyRequest, find_corpus, get_corpus
 from corpus.models import Role, Word
+from corpus.tokens import fold
 from rules.models import Event, Rule
+from wsdreview.errors import InputError
 
 
 def find_word(request: AnyRequest, corpus_name: str, name: str, role: Role = Role.READER) -> Word:
-    return get_object_or_404(get_corpus(request, corpus_name, role).words.visible(), name=name)
+    """By its name, or by a lemma that only one word has."""
+    corpus = get_corpus(request, corpus_name, role)
+    if word := corpus.words.visible().filter(name=name).first():
+        return word
+    words = list(corpus.words.visible().filter(lemma=fold(name)).order_by("name"))
+    if not words:
+        raise Http404(f"{corpus.name} has no word “{name}”.")
+    if len(words) > 1:
+        raise InputError(f"Say which word you mean: {', '.join(map(str, words))}.")
+    return words[0]
 
 
 def rule_of(word: Word, rule_id: int) -> Rule:

@@ -76,7 +76,11 @@ class JSONParser(parsers.JSONParser):
 
 class FormParser(parsers.FormParser):
     def parse(self, stream: IO[bytes], media_type: str | None = None, parser_context: Context = None) -> Any:
-        return check_fields(super().parse(_bounded(stream), media_type, parser_context))
+        body = _bounded(stream)
+        # curl labels any body as a form, and JSON would pass for one with none of the expected fields.
+        if body.getvalue().lstrip()[:1] in (b"{", b"["):
+            raise InputError("The body looks like JSON. Send it with the header Content-Type: application/json.")
+        return check_fields(super().parse(body, media_type, parser_context))
 
 
 class MultiPartParser(parsers.MultiPartParser):

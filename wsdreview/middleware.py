@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseRedirect, JsonResponse
+from django.middleware.common import CommonMiddleware
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -22,6 +23,12 @@ class ContentSecurityPolicyMiddleware(MiddlewareMixin):
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         response.headers.setdefault("Content-Security-Policy", settings.CONTENT_SECURITY_POLICY)
         return response
+
+
+class SlashMiddleware(CommonMiddleware):
+    def should_redirect_with_slash(self, request: HttpRequest) -> bool:
+        """A client that follows the redirect repeats a write as a GET, and takes the answer for success."""
+        return request.method in ("GET", "HEAD") and super().should_redirect_with_slash(request)
 
 
 class SignInRequiredMiddleware(LoginRequiredMiddleware):
@@ -64,7 +71,9 @@ class BadInputMiddleware(MiddlewareMixin):
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         """An API client gets JSON even for a path that does not exist."""
         if response.status_code == 404 and _is_api(request) and "json" not in response.get("Content-Type", ""):
-            return JsonResponse({"detail": "Not found. /api/docs/ lists the endpoints."}, status=404)
+            return JsonResponse(
+                {"detail": "Not found. /api/docs/ lists the endpoints, which all end in a slash."}, status=404
+            )
         return response
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from drf_spectacular import openapi
 
-from wsdreview.rest import Pagination
+from wsdreview.rest import NOT_FOUND, Pagination
 
 _TEXT = {"type": "string"}
 _PROBLEM = {
@@ -29,7 +29,7 @@ _OF_ANY_REQUEST = {
     "400": "The input cannot be used.",
     "401": "The token is missing, wrong or revoked.",
     "403": "Your role does not allow this.",
-    "404": "There is no such thing in a corpus of which you are a member.",
+    "404": NOT_FOUND,
     "429": "Too many requests. `Retry-After` gives the seconds to wait.",
 }
 _OF_A_WRITE = {

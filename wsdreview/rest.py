@@ -7,7 +7,7 @@ from typing import Any
 from django.contrib.auth.views import redirect_to_login
 from django.core import exceptions as django_errors
 from django.db.models import QuerySet
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from rest_framework import exceptions, pagination, serializers, views
 from rest_framework.renderers import TemplateHTMLRenderer
 from rest_framework.request import Request
@@ -19,6 +19,13 @@ from wsdreview.errors import InputError
 from wsdreview.refusals import as_input_error, status_of
 
 Items = QuerySet[Any, Any] | Sequence[Any]
+NOT_FOUND = "There is no such thing in a corpus of which you are a member."
+
+
+class Flag(serializers.BooleanField):
+    """Left out of a form, it is missing, as in JSON. DRF would take it for an unticked box."""
+
+    default_empty_html: Any = serializers.empty
 
 
 class PageQuery(serializers.Serializer[Any]):
@@ -81,6 +88,8 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse 
     request = context["request"]
     if isinstance(error, exceptions.NotAuthenticated) and isinstance(request.accepted_renderer, TemplateHTMLRenderer):
         return redirect_to_login(request.get_full_path())
+    if isinstance(error, Http404) and (not error.args or str(error).endswith("matches the given query.")):
+        error = exceptions.NotFound(NOT_FOUND)
     if isinstance(error, django_errors.ValidationError):
         error = exceptions.ValidationError(serializers.as_serializer_error(error))
     if isinstance(error, exceptions.ValidationError):

@@ -1,5 +1,5 @@
 from django.urls import URLPattern, include, path
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
 from wsdreview.discovery import modules
 
@@ -10,7 +10,7 @@ def _routes(package: str) -> list[URLPattern]:
 
 urlpatterns = [
     path("api/v1/", include((_routes("api"), "api"))),
-    path("api/schema/", SpectacularAPIView.as_view(), name="schema"),
+    path("api/schema/", SpectacularJSONAPIView.as_view(), name="schema"),
     path("api/docs/", SpectacularSwaggerSplitView.as_view(), name="api-docs"),
     *_routes("views"),
 ]

@@ -57,7 +57,9 @@ class NewInvitationSerializer(InvitationSerializer):
         return invitation.url(self.context["request"])
 
 
-@extend_schema(operation_id="members_list", tags=TAGS, responses=MemberSerializer(many=True))
+@extend_schema(
+    operation_id="members_list", summary="List the members", tags=TAGS, responses=MemberSerializer(many=True)
+)
 @api_view(["GET"])
 def members(request: Request, name: str) -> Response:
     """The members of a corpus. For managers."""
@@ -65,9 +67,16 @@ def members(request: Request, name: str) -> Response:
 
 
 @extend_schema(
-    methods=["PUT"], operation_id="members_update", tags=TAGS, request=MemberSerializer, responses=MemberSerializer
+    methods=["PUT"],
+    operation_id="members_update",
+    summary="Add a member or change their role",
+    tags=TAGS,
+    request=MemberSerializer,
+    responses=MemberSerializer,
 )
-@extend_schema(methods=["DELETE"], operation_id="members_destroy", tags=TAGS, responses={204: None})
+@extend_schema(
+    methods=["DELETE"], operation_id="members_destroy", summary="Remove a member", tags=TAGS, responses={204: None}
+)
 @api_view(["PUT", "DELETE"])
 def member(request: Request, name: str, username: str) -> Response:
     """PUT adds a user to the corpus or changes their role. DELETE removes them and keeps their verdicts."""
@@ -84,10 +93,17 @@ def member(request: Request, name: str, username: str) -> Response:
     return Response(MemberSerializer(membership).data)
 
 
-@extend_schema(methods=["GET"], operation_id="invitations_list", tags=TAGS, responses=InvitationSerializer(many=True))
+@extend_schema(
+    methods=["GET"],
+    operation_id="invitations_list",
+    summary="List unused invitations",
+    tags=TAGS,
+    responses=InvitationSerializer(many=True),
+)
 @extend_schema(
     methods=["POST"],
     operation_id="invitations_create",
+    summary="Make an invitation link",
     tags=TAGS,
     request=InvitationSerializer,
     responses={201: NewInvitationSerializer},
@@ -104,7 +120,7 @@ def invitations(request: Request, name: str) -> Response:
     return Response(NewInvitationSerializer(made, context={"request": request}).data, status=201)
 
 
-@extend_schema(operation_id="invitations_destroy", tags=TAGS, responses={204: None})
+@extend_schema(operation_id="invitations_destroy", summary="Withdraw an invitation", tags=TAGS, responses={204: None})
 @api_view(["DELETE"])
 def invitation(request: Request, name: str, invitation_id: int) -> Response:
     """Withdraw an unused link."""

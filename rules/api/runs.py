@@ -20,7 +20,7 @@ from rules.learners.base import NumbersField
 from rules.models.runs import Run
 from rules.services.runs import start_run
 from wsdreview.jobs.serializers import JobSerializer
-from wsdreview.rest import paged
+from wsdreview.rest import Flag, paged
 
 
 def _option(field: forms.Field, **more: Any) -> serializers.Field:
@@ -32,7 +32,7 @@ def _option(field: forms.Field, **more: Any) -> serializers.Field:
     kinds = [
         (forms.FloatField, serializers.FloatField),
         (forms.IntegerField, serializers.IntegerField),
-        (forms.BooleanField, serializers.BooleanField),
+        (forms.BooleanField, Flag),
         (forms.Field, serializers.CharField),
     ]
     return next(own for kind, own in kinds if isinstance(field, kind))(allow_null=field.initial is None, **more)

@@ -16,6 +16,7 @@ from rules.services.editing import find_sense
 from rules.services.verdicts import MAX_COMMENT, Marks
 from rules.shapes import rules_json
 from wsdreview.errors import InputError
+from wsdreview.rest import Flag
 
 
 def read(serializer: type[serializers.Serializer[Any]], request: Request) -> dict[str, Any]:
@@ -135,8 +136,8 @@ class VerdictSerializer(serializers.ModelSerializer[Verdict]):
     """A rule that is useful or unexpected is accepted. One that is neither is rejected."""
 
     user = serializers.CharField(source="user.username", read_only=True)
-    useful = serializers.BooleanField(required=False)
-    unexpected = serializers.BooleanField(required=False)
+    useful = Flag(required=False)
+    unexpected = Flag(required=False)
     comment = serializers.CharField(
         required=False, allow_blank=True, max_length=MAX_COMMENT, help_text="Left out, your earlier comment stays."
     )

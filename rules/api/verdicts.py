@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
@@ -17,14 +18,16 @@ from rules.api.serializers import RuleSerializer, VerdictSerializer, full, id_fi
 from rules.models import Event, Verdict
 from rules.review.timeline import timeline
 from rules.services import history, verdicts
-from wsdreview.rest import paged
+from wsdreview.rest import Flag, paged
 
 
 @extend_schema(tags=["review"])
 class OwnVerdict(APIView):
     @extend_schema(summary="Get your verdict on a rule", responses=VerdictSerializer)
     def get(self, request: Request, rule_id: int) -> Response:
-        verdict = get_object_or_404(get_rule(request, rule_id).verdicts, user=user_of(request))
+        verdict = get_rule(request, rule_id).verdicts.filter(user=user_of(request)).first()
+        if verdict is None:
+            raise NotFound("You have given no verdict on this rule.")
         return Response(VerdictSerializer(verdict).data)
 
     @extend_schema(summary="Give or change your verdict", request=VerdictSerializer, responses=VerdictSerializer)
@@ -71,7 +74,7 @@ class BulkVerdict(APIView):
 
 
 class DecisionSerializer(serializers.Serializer[Any]):
-    accept = serializers.BooleanField()
+    accept = Flag()
     version = serializers.IntegerField(
         required=False, help_text="The rule's version as you saw it. Needed to overrule an earlier decision."
     )

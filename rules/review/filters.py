@@ -69,13 +69,19 @@ class RuleFilter(forms.Form):
     def __init__(self, query: QueryDict, **defaults: str) -> None:
         super().__init__(query)
         if not self.is_valid():
-            raise InputError(" ".join(f"{name}: {errors[0]}" for name, errors in self.errors.items()))
+            raise InputError(
+                " ".join(f"{name}: {errors[0]}{self._offer(name)}" for name, errors in self.errors.items())
+            )
         self.chosen: dict[str, Any] = {name: self.cleaned_data[name] or defaults.get(name, "") for name in self.fields}
         self.thresholds = [Threshold.parse(text) for text in (self.chosen["where"] or [])[: MAX_THRESHOLDS + 1] if text]
         if self.chosen["measure"] and (limit := self.cleaned_data["limit"]) is not None:
             self.thresholds.append(Threshold(self.chosen["measure"], self.chosen["comparison"] or ">=", limit))
         if len(self.thresholds) > MAX_THRESHOLDS:
             raise InputError(f"Give at most {MAX_THRESHOLDS} thresholds.")
+
+    def _offer(self, name: str) -> str:
+        choices = [value for value, _ in getattr(self.fields[name], "choices", ()) if value and value[0] != "-"]
+        return f" Choose from {', '.join(choices)}." if choices else ""
 
     @cached_property
     def query(self) -> QueryDict:

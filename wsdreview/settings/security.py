@@ -58,7 +58,7 @@ MIDDLEWARE = [
     "wsdreview.middleware.ContentSecurityPolicyMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.common.CommonMiddleware",
+    "wsdreview.middleware.SlashMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     # Before the CSRF check, which reads the body: a stranger's upload is turned away unread.
     "wsdreview.middleware.SignInRequiredMiddleware",
