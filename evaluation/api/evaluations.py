@@ -31,10 +31,17 @@ def _accepted(request: Request, job: Job) -> Response:
     return Response(data, status=202, headers={"Location": data["url"]})
 
 
-@extend_schema(methods=["GET"], operation_id="evaluations_list", tags=TAGS, responses=EvaluationSerializer(many=True))
+@extend_schema(
+    methods=["GET"],
+    operation_id="evaluations_list",
+    summary="List evaluations",
+    tags=TAGS,
+    responses=EvaluationSerializer(many=True),
+)
 @extend_schema(
     methods=["POST"],
     operation_id="evaluations_create",
+    summary="Run systems",
     tags=TAGS,
     request=NewEvaluation,
     responses={202: JobSerializer},
@@ -51,8 +58,20 @@ def evaluations(request: Request, name: str) -> Response:
     return pages.get_paginated_response(EvaluationSerializer(page, many=True).data)
 
 
-@extend_schema(methods=["GET"], operation_id="evaluations_retrieve", tags=TAGS, responses=EvaluationSerializer)
-@extend_schema(methods=["DELETE"], operation_id="evaluations_destroy", tags=TAGS, responses={204: None})
+@extend_schema(
+    methods=["GET"],
+    operation_id="evaluations_retrieve",
+    summary="Get an evaluation",
+    tags=TAGS,
+    responses=EvaluationSerializer,
+)
+@extend_schema(
+    methods=["DELETE"],
+    operation_id="evaluations_destroy",
+    summary="Delete an evaluation",
+    tags=TAGS,
+    responses={204: None},
+)
 @api_view(["GET", "DELETE"])
 def evaluation(request: Request, name: str, evaluation_id: int) -> Response:
     """One evaluation. A manager can delete it."""
@@ -63,7 +82,13 @@ def evaluation(request: Request, name: str, evaluation_id: int) -> Response:
     return Response(EvaluationSerializer(with_scores(found.corpus, [found])[0]).data)
 
 
-@extend_schema(operation_id="evaluations_upload", tags=TAGS, request=EvaluationFile, responses={202: JobSerializer})
+@extend_schema(
+    operation_id="evaluations_upload",
+    summary="Send a file to score or to score with",
+    tags=TAGS,
+    request=EvaluationFile,
+    responses={202: JobSerializer},
+)
 @api_view(["POST"])
 @parser_classes([MultiPartParser])
 def upload(request: Request, name: str) -> Response:
@@ -72,14 +97,25 @@ def upload(request: Request, name: str) -> Response:
     return _accepted(request, submit_file(corpus=corpus, user=user_of(request), **EvaluationFile.checked(request.data)))
 
 
-@extend_schema(operation_id="evaluations_source_text", tags=TAGS, responses={(200, "text/plain"): str})
+@extend_schema(
+    operation_id="evaluations_source_text",
+    summary="Get the sentences to translate",
+    tags=TAGS,
+    responses={(200, "text/plain"): str},
+)
 @api_view(["GET"])
 def source_text(request: Request, name: str) -> HttpResponse:
     """The sentences for an MT system to translate, one a line. For managers."""
     return downloads.sentences(get_corpus(request, name, Role.MANAGER))
 
 
-@extend_schema(operation_id="evaluations_add_gloss", tags=TAGS, request=NewGloss, responses=AddedGlossesSerializer)
+@extend_schema(
+    operation_id="evaluations_add_gloss",
+    summary="Add a gloss",
+    tags=TAGS,
+    request=NewGloss,
+    responses=AddedGlossesSerializer,
+)
 @api_view(["POST"])
 def glosses(request: Request, name: str) -> Response:
     """Add a gloss to a sense. Evaluations of translations follow at once. For managers."""
@@ -88,7 +124,12 @@ def glosses(request: Request, name: str) -> Response:
     return Response({"added": add_glosses(sense=sense, glosses=[given["gloss"]], actor=user_of(request))})
 
 
-@extend_schema(operation_id="evaluations_suites_list", tags=TAGS, responses=SuiteScoreSerializer(many=True))
+@extend_schema(
+    operation_id="evaluations_suites_list",
+    summary="List MuCoW results",
+    tags=TAGS,
+    responses=SuiteScoreSerializer(many=True),
+)
 @api_view(["GET"])
 def suites(request: Request, name: str) -> Response:
     """Results on MuCoW suites, the latest first."""

@@ -19,7 +19,12 @@ from evaluation.services.results import all_sheets
 from wsdreview.rest import Pagination, paged
 
 
-@extend_schema(operation_id="evaluations_words", tags=TAGS, responses=serializers.WordScoreSerializer(many=True))
+@extend_schema(
+    operation_id="evaluations_words",
+    summary="Get the scores by word",
+    tags=TAGS,
+    responses=serializers.WordScoreSerializer(many=True),
+)
 @api_view(["GET"])
 def words(request: Request, name: str, evaluation_id: int) -> Response:
     """The score of each word."""
@@ -28,6 +33,7 @@ def words(request: Request, name: str, evaluation_id: int) -> Response:
 
 @extend_schema(
     operation_id="evaluations_confusions",
+    summary="Get a confusion matrix",
     tags=TAGS,
     parameters=[WordQuery],
     responses=serializers.ConfusionSerializer(many=True),
@@ -42,6 +48,7 @@ def confusions(request: Request, name: str, evaluation_id: int) -> Response:
 
 @extend_schema(
     operation_id="evaluations_sentences",
+    summary="List answered sentences",
     tags=TAGS,
     parameters=[SentenceQuery],
     responses=serializers.AnsweredSentenceSerializer(many=True),
@@ -55,7 +62,12 @@ def sentences(request: Request, name: str, evaluation_id: int) -> Response:
     return pages.get_paginated_response(serializers.AnsweredSentenceSerializer(page, many=True).data)
 
 
-@extend_schema(operation_id="evaluations_unmapped", tags=TAGS, responses=serializers.UnmappedSerializer(many=True))
+@extend_schema(
+    operation_id="evaluations_unmapped",
+    summary="List unmapped translations",
+    tags=TAGS,
+    responses=serializers.UnmappedSerializer(many=True),
+)
 @api_view(["GET"])
 def unmapped(request: Request, name: str, evaluation_id: int) -> Response:
     """The translations that are a gloss of no sense, the commonest first. For managers."""
@@ -63,7 +75,12 @@ def unmapped(request: Request, name: str, evaluation_id: int) -> Response:
     return paged(request, errors.unmapped(marked), serializers.UnmappedSerializer)
 
 
-@extend_schema(operation_id="evaluations_answers", tags=TAGS, responses={(200, "text/plain"): str})
+@extend_schema(
+    operation_id="evaluations_answers",
+    summary="Download the answer file",
+    tags=TAGS,
+    responses={(200, "text/plain"): str},
+)
 @api_view(["GET"])
 def answers(request: Request, name: str, evaluation_id: int) -> HttpResponse:
     """A Senseval answer file. For managers."""
@@ -71,7 +88,11 @@ def answers(request: Request, name: str, evaluation_id: int) -> HttpResponse:
 
 
 @extend_schema(
-    operation_id="comparison", tags=TAGS, parameters=[ComparisonQuery], responses=serializers.ComparisonSerializer
+    operation_id="comparison",
+    summary="Compare evaluations",
+    tags=TAGS,
+    parameters=[ComparisonQuery],
+    responses=serializers.ComparisonSerializer,
 )
 @api_view(["GET"])
 def comparison(request: Request, name: str) -> Response:
@@ -84,6 +105,7 @@ def comparison(request: Request, name: str) -> Response:
 
 @extend_schema(
     operation_id="comparison_table",
+    summary="Download a table of a comparison",
     tags=TAGS,
     parameters=[TableQuery, OpenApiParameter("table", str, "path", enum=list(TABLES))],
     responses={(200, "text/csv"): str, (200, "application/x-tex"): str},
