@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from corpus.access import get_word
+from corpus.access import get_word, user_of
 from corpus.models import Role, Word
 from rules.access import get_rule
 from rules.api.serializers import id_field, read
@@ -38,7 +38,7 @@ class Order(APIView):
     @extend_schema(summary="Put these rules first; none restores the default order", request=OrderSerializer)
     def put(self, request: Request, name: str, word_id: int) -> Response:
         word = get_word(request, name, word_id, Role.MANAGER)
-        set_order(word=word, rule_ids=read(OrderSerializer, request)["rules"])
+        set_order(word=word, rule_ids=read(OrderSerializer, request)["rules"], user=user_of(request))
         return _order(word)
 
 
@@ -46,9 +46,9 @@ class Order(APIView):
 class RuleKind(APIView):
     @extend_schema(summary="Make a rule decisive or evidence", request=KindSerializer, responses=KindSerializer)
     def put(self, request: Request, rule_id: int) -> Response:
-        rule = get_rule(request, rule_id, Role.MANAGER)
-        set_kind(rule=rule, kind=read(KindSerializer, request)["kind"])
-        return Response({"kind": rule.kind})
+        rule, given = get_rule(request, rule_id, Role.MANAGER), read(KindSerializer, request)
+        set_kind(rule=rule, kind=given["kind"], user=user_of(request))
+        return Response(given)
 
 
 urlpatterns = [

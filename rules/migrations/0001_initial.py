@@ -63,7 +63,7 @@ class Migration(migrations.Migration):
             name='Event',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('action', models.CharField(choices=[('verdict', 'Verdict'), ('write', 'Write'), ('edit', 'Edit'), ('merge', 'Merge'), ('supersede', 'Supersede'), ('restore', 'Restore'), ('decide', 'Decide'), ('merge_sense', 'Merge Sense'), ('follow', 'Follow'), ('undo', 'Undo')], max_length=12)),
+                ('action', models.CharField(choices=[('verdict', 'Verdict'), ('write', 'Write'), ('edit', 'Edit'), ('merge', 'Merge'), ('supersede', 'Supersede'), ('restore', 'Restore'), ('decide', 'Decide'), ('order', 'Order'), ('kind', 'Kind'), ('merge_sense', 'Merge Sense'), ('follow', 'Follow'), ('undo', 'Undo')], max_length=12)),
                 ('before', models.JSONField(default=dict)),
                 ('after', models.JSONField(default=dict)),
                 ('created', models.DateTimeField(auto_now_add=True)),

@@ -47,6 +47,8 @@ class Event(models.Model):
         SUPERSEDE = "supersede"
         RESTORE = "restore"
         DECIDE = "decide"
+        ORDER = "order"
+        KIND = "kind"
         MERGE_SENSE = "merge_sense"
         #: A rule, or its actor's verdict, was carried over to the sense that its own was merged into.
         FOLLOW = "follow"

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.db.models import Prefetch
+
 from corpus.models import Corpus
 from rules.models import Event, Rule
 from rules.models.review import verdict_label
@@ -25,6 +27,8 @@ _UNDONE = {
     Event.Action.MERGE: "a merge",
     Event.Action.RESTORE: "the restoring of this rule",
     Event.Action.DECIDE: "a decision",
+    Event.Action.ORDER: "a change of order",
+    Event.Action.KIND: "a change of kind",
     Event.Action.MERGE_SENSE: "a merge of senses",
 }
 
@@ -49,9 +53,10 @@ def undone_words(action: Event) -> str:
 
 def timeline(rule: Rule, corpus: Corpus, user: User) -> list[Entry]:
     """Newest first."""
+    superseded = Event.objects.filter(action=Event.Action.SUPERSEDE).select_related("rule__sense").order_by("pk")
     events = list(
         rule.events.select_related("actor", "undone_by", "undoes", "cause__undone_by", "cause__undoes", "cause__actor")
-        .prefetch_related("effects__rule__sense", "cause__rule__sense")
+        .prefetch_related(Prefetch("effects", superseded))
         .order_by("-pk")
     )
     replacements = Rule.objects.select_related("sense").in_bulk(
@@ -69,7 +74,7 @@ def timeline(rule: Rule, corpus: Corpus, user: User) -> list[Entry]:
         if event.action == Event.Action.SUPERSEDE:
             linked = [replacements[event.after["superseded_by_id"]]]
         else:
-            linked = [step.rule for step in event.effects.all() if step.rule and step.action == Event.Action.SUPERSEDE]
+            linked = [step.rule for step in event.effects.all() if step.rule]
         entries.append(
             Entry(
                 id=event.pk,
@@ -91,6 +96,11 @@ def _words(event: Event, *, shown: bool) -> str:
         return f"undid {undone_words(event.cause.undoes)}"
     if event.action == Event.Action.DECIDE:
         return f"settled the dispute: {event.after['decision']}"
+    if event.action == Event.Action.ORDER:
+        rank = event.after["rank"]
+        return f"put this rule at place {rank} in the order" if rank else "gave this rule its default place"
+    if event.action == Event.Action.KIND:
+        return f"made this rule {event.after['kind']}"
     if event.action not in (Event.Action.VERDICT, Event.Action.FOLLOW) or "verdict" not in event.after:
         return _WORDS[Event.Action(event.action)]
     verdict = event.after["verdict"]

@@ -18,6 +18,9 @@ VERDICT_FIELDS = ("useful", "unexpected", "comment")
 
 #: An action cannot be undone once one of these has changed again. A later change to anything else just stays.
 _GUARDED = {"superseded_by_id", "decision", "merged_into_id"}
+#: These actions cannot be undone once anything that they set has changed again.
+_ALL_OR_NOTHING = {Event.Action.ORDER, Event.Action.KIND}
+_FOR_MANAGERS = {Event.Action.DECIDE, Event.Action.MERGE_SENSE, Event.Action.ORDER, Event.Action.KIND}
 
 
 def lock_words(ids: Iterable[int]) -> None:
@@ -55,7 +58,8 @@ def record(
     if isinstance(subject, Rule):
         if "verdict" in change:
             _set_verdict(subject, actor, change["verdict"])
-        fields["outcome"] = _outcome(subject, fields.get("decision", subject.decision))
+        if change.keys() & {"verdict", "decision"}:
+            fields["outcome"] = _outcome(subject, fields.get("decision", subject.decision))
         fields["version"] = subject.version + bool(_GUARDED & change.keys())
     type(subject).objects.filter(pk=subject.pk).update(**fields)
     for name, value in fields.items():
@@ -95,7 +99,7 @@ def _outcome(rule: Rule, decision: str) -> str:
 
 def may_undo(event: Event, user: User, corpus: Corpus) -> bool:
     """People undo their own actions. Managers also undo others', except their verdicts."""
-    if event.action in (Event.Action.DECIDE, Event.Action.MERGE_SENSE):
+    if event.action in _FOR_MANAGERS:
         return corpus.can_manage
     if event.actor_id == user.pk:
         return corpus.can_annotate
@@ -123,7 +127,8 @@ def undo(*, event: Event, user: User, corpus: Corpus) -> Event:
         corpus=corpus, rule=action.rule, sense=action.sense, actor=user, action=Event.Action.UNDO, undoes=action
     )
     for step in reversed(steps):
-        change = _reversal(step, strict=step is action and action.action == Event.Action.VERDICT)
+        strict = step.action in _ALL_OR_NOTHING or (step is action and step.action == Event.Action.VERDICT)
+        change = _reversal(step, strict=strict)
         # A verdict is always recorded under its owner's name.
         actor = step.actor if "verdict" in change else user
         record(step.subject, actor, Event.Action.UNDO, change, cause=undoing)

@@ -47,8 +47,10 @@ def study_word(*, run: Run, word: Word, attempt: int, batch: Callable[[], Abstra
     learner = get_learner(run.learner)
     recount(word)
     table = load_table(word, learner.features(run.options, run.corpus), store=word.size >= STORED_COLUMNS_FROM)
+    # Read before the learning, during which someone may rename a sense.
+    sense_ids = dict(word.senses.values_list("label", "pk"))
     findings = learner.learn(table, run.options, word)
-    drafts = list(_drafts(word, table, findings))
+    drafts = list(_drafts(table, findings, sense_ids))
     study = Study(run=run, word=word, attempt=attempt, revision=word.revision, **findings.sample._asdict())
     study.tree_count, study.branches = len(findings.trees), sum(tree.branches for tree in findings.trees)
     study.rules, study.usable = len(drafts), sum(len(draft.sources) for draft in drafts)
@@ -64,12 +66,11 @@ def study_word(*, run: Run, word: Word, attempt: int, batch: Callable[[], Abstra
     return study
 
 
-def _drafts(word: Word, table: Table, findings: Findings) -> Iterator[_Draft]:
+def _drafts(table: Table, findings: Findings, sense_ids: dict[str, int]) -> Iterator[_Draft]:
     @cache
     def spelt(condition: Condition) -> tuple[str, str]:
         return write_conditions([condition]), json.dumps(to_json([condition])[0])
 
-    sense_ids = dict(word.senses.values_list("label", "pk"))
     for (conditions, sense), sources in findings.rules.items():
         notations, documents = zip(*map(spelt, conditions), strict=True)
         notation = " AND ".join(notations)

@@ -8,13 +8,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_http_methods
 
-from corpus.access import get_word
+from corpus.access import get_word, user_of
 from corpus.models import Role, Word
 from rules.engine.assembly import Score, held_out
 from rules.engine.counts import Counts
 from rules.models import Kind
 from rules.services.ordering import move_rule, set_kind, set_order
 from rules.services.rulesets import applied_rules, build_word
+from wsdreview.accounts.models import User
 from wsdreview.errors import InputError
 
 
@@ -26,18 +27,18 @@ class ChangeForm(forms.Form):
     kind = forms.ChoiceField(choices=Kind.choices, required=False)
 
 
-def _change(word: Word, form: ChangeForm) -> None:
+def _change(word: Word, form: ChangeForm, user: User) -> None:
     if not form.is_valid():
         raise InputError("Give a rule its place, as a number from 1, or its kind.")
     given = form.cleaned_data
     if given["rule"] is None:
-        set_order(word=word, rule_ids=[])
+        set_order(word=word, rule_ids=[], user=user)
         return
     rule = get_object_or_404(word.rules.visible(), pk=given["rule"])
     if given["kind"]:
-        set_kind(rule=rule, kind=given["kind"])
+        set_kind(rule=rule, kind=given["kind"], user=user)
     elif given["place"]:
-        move_rule(rule=rule, place=given["place"])
+        move_rule(rule=rule, place=given["place"], user=user)
 
 
 def _standing(word: Word) -> dict[str, Any]:
@@ -64,7 +65,7 @@ def _standing(word: Word) -> dict[str, Any]:
 def order(request: HttpRequest, name: str, word_id: int) -> HttpResponse:
     word = get_word(request, name, word_id, Role.MANAGER)
     if request.method == "POST":
-        _change(word, ChangeForm(request.POST))
+        _change(word, ChangeForm(request.POST), user_of(request))
         return redirect(request.path)
     return render(request, "releases/order.html", {"corpus": word.corpus, "word": word, **_standing(word)})
 

@@ -5,7 +5,9 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
+from corpus.services.tags import describe_sense
 from rules.engine.notation import parse_rule
+from rules.engine.study import study
 from rules.models import Kind, Rule
 from rules.models.runs import Origin, Run, Study, Tree
 from rules.services import studies
@@ -237,3 +239,13 @@ def test_the_command_takes_each_option(come, capsys):
     assert result["selected"] == come.rules.filter(status="selected").count() > 0
     with pytest.raises(CommandError, match=r"no corpus “nouns”\. There are: verbs"):
         call_command("induce", "nouns")
+
+
+def test_a_sense_that_is_renamed_while_the_trees_grow_keeps_its_rules(come, manager, induce, monkeypatch):
+    def rename_and_study(table, plan):
+        describe_sense(sense=come.senses.get(label="voltar"), actor=manager, label="retornar")
+        return study(table, plan)
+
+    monkeypatch.setattr("rules.engine.study.study", rename_and_study)
+    assert induce().status == "done"
+    assert rule(come, "bwr_1 = back").sense.label == "retornar"

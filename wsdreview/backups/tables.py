@@ -21,7 +21,7 @@ TRANSIENT = {"corpus.storedcolumn", "jobs.worker"}
 #: No worker of the old site will renew its lease, and no message of its broker will arrive.
 REPLACED: dict[str, dict[str, object]] = {"jobs.job": {"leased_until": None, "held_until": None, "sent": False}}
 #: Their rows may take megabytes each.
-BULKY = {"jobs.uploadchunk", "rules.release"}
+BULKY = {"corpus.pairbatch", "jobs.uploadchunk", "rules.release"}
 
 
 def project_labels() -> set[str]:

@@ -55,3 +55,26 @@ def test_only_managers_order_and_switch(api, client, manager, annotator, outside
         assert api(user).put(reverse("api:rule-order", args=["verbs", come.pk]), {"rules": []}).status_code == status
         assert api(user).put(kind, {"kind": "evidence"}).status_code == status
     assert api(manager).put(kind, {"kind": "evidence"}).data == {"kind": "evidence"}
+
+
+def test_a_new_order_is_in_the_history_and_is_undone_as_a_whole(api, manager, annotator, come, accepted, exception):
+    client, address = api(manager), reverse("api:rule-order", args=["verbs", come.pk])
+    earlier = client.put(address, {"rules": [accepted[1].pk]}).data
+    client.put(address, {"rules": [exception.pk]})
+    [entry] = client.get(reverse("api:rule-history", args=[exception.pk])).data["results"]
+    assert (entry["actor"], entry["text"]) == (manager.username, "put this rule at place 1 in the order")
+    assert api(annotator).post(reverse("api:undo", args=[entry["id"]])).status_code == 403
+    assert client.post(reverse("api:undo", args=[accepted[1].events.earliest("pk").pk])).status_code == 409
+    assert client.post(reverse("api:undo", args=[entry["id"]])).status_code == 200
+    assert client.get(address).data == earlier
+
+
+def test_undoing_a_change_of_kind_brings_the_place_back(api, manager, come, accepted, exception):
+    client, address = api(manager), reverse("api:rule-order", args=["verbs", come.pk])
+    earlier = client.put(address, {"rules": [exception.pk]}).data
+    client.put(reverse("api:rule-kind", args=[exception.pk]), {"kind": "evidence"})
+    assert exception.pk not in client.get(address).data["rules"]
+    assert client.post(reverse("api:undo-latest", args=["verbs"])).data["action"] == "kind"
+    assert client.get(address).data == earlier
+    texts = [entry["text"] for entry in client.get(reverse("api:rule-history", args=[exception.pk])).data["results"]]
+    assert texts[:2] == ["undid a change of kind", "made this rule evidence"]

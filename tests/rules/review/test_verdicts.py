@@ -1,6 +1,6 @@
 import pytest
 
-from rules.models import Verdict
+from rules.models import Event, Rule, Verdict
 from tests.factories import add_rule
 from tests.rules.review.conftest import give, status
 
@@ -118,3 +118,13 @@ def test_agreement_is_counted_for_each_question(api, annotator, colleague, reade
     figures = api(reader).get("/api/v1/corpora/verbs/agreement/").json()
     assert figures["rules"] == 2
     assert figures["useful"] == figures["unexpected"] == pytest.approx({"percent": 0.5, "alpha": 0, "ac1": 0.2})
+
+
+def test_history_opens_after_bulk_verdicts_that_reached_a_thousand_other_rules(api, annotator, come, back):
+    cause = give(annotator, "useful", back)
+    alike = {"corpus": come.corpus, "word": come, "sense": back.sense, "conditions": back.conditions}
+    rules = Rule.objects.bulk_create(Rule(**alike, key=str(number)) for number in range(1100))
+    Event.objects.bulk_create(
+        Event(corpus=come.corpus, rule=rule, actor=annotator, action="verdict", cause=cause) for rule in rules
+    )
+    assert len(api(annotator).get(f"/api/v1/rules/{back.pk}/history/").json()["results"]) == 1
