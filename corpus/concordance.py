@@ -7,6 +7,7 @@ from corpus.columns import load_table
 from corpus.models import Instance, Word
 from corpus.table import Rows, to_indices
 from corpus.tokens import Tokens
+from corpus.typography import printed
 
 #: Each order's label and the features that it sorts by.
 ORDERS = {
@@ -54,25 +55,27 @@ def lines(word: Word, rows: Sequence[int], highlight: Highlighter | None = None)
     table = load_table(word)
     ids = table.ids[list(rows)].tolist()
     instances = Instance.objects.select_related("sentence").defer("sentence__before", "sentence__after").in_bulk(ids)
-    return [line(instances[pk], table.senses.values(row), highlight) for row, pk in zip(rows, ids, strict=True)]
+    # An import may have been removed since the table was loaded.
+    found = [(instances[pk], row) for row, pk in zip(rows, ids, strict=True) if pk in instances]
+    return [line(instance, table.senses.values(row), highlight) for instance, row in found]
 
 
 def line(instance: Instance, senses: list[str], highlight: Highlighter | None = None) -> Line:
     tokens, target = instance.sentence.tokens(), instance.position
     marked = set(highlight(tokens, target)) if highlight else set()
-    spaces = tokens.spaces()
+    forms, spaces = printed(tokens)
 
     def pieces(positions: range) -> list[Piece]:
         joined, plain = [], ""
         for position in positions:
             space = " " * spaces[position]
             if position in marked:
-                joined += [Piece(plain), Piece(tokens.forms[position], marked=True)]
+                joined += [Piece(plain), Piece(forms[position], marked=True)]
                 plain = space
             else:
-                plain += tokens.forms[position] + space
+                plain += forms[position] + space
         return [piece for piece in (*joined, Piece(plain)) if piece.text]
 
-    middle = Piece(tokens.forms[target], target in marked)
-    left, right = pieces(range(target)), pieces(range(target + 1, len(tokens.forms)))
+    middle = Piece(forms[target], target in marked)
+    left, right = pieces(range(target)), pieces(range(target + 1, len(forms)))
     return Line(instance, senses, left, middle, right, sorted(marked))

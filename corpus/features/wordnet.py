@@ -32,9 +32,9 @@ _TOO_GENERAL = {"entity", "physical entity", "abstraction", "whole", "object", "
 class WordNet:
     """Answers for a lemma's first sense, which is its commonest."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._index = {pos: (folder / f"index.{pos}").read_bytes().splitlines() for pos in ("noun", "verb")}
+    def __init__(self, place: Path) -> None:
+        self._folder = place
+        self._index = {pos: (place / f"index.{pos}").read_bytes().splitlines() for pos in ("noun", "verb")}
         stated = re.search(rb"WordNet (\d[\d.]*)", b" ".join(self._index["noun"][:40]))
         self.version = stated[1].decode() if stated else "unknown"
         self._synset = lru_cache(50_000)(self._read_synset)
@@ -76,24 +76,24 @@ class WordNet:
         return _CLASSES[int(fields[1])], fields[4].replace("_", " ").lower(), parents
 
 
-def _folder() -> str:
+def folder() -> str:
     return os.environ.get("WSDREVIEW_WORDNET") or DEFAULT_FOLDER
 
 
 def installed() -> bool:
-    return all(Path(_folder(), name).is_file() for name in _FILES)
+    return all(Path(folder(), name).is_file() for name in _FILES)
 
 
 def load() -> WordNet:
     """Raises when WordNet is absent: treating its classes as unknown would change a rule's answers unnoticed."""
-    return _open(_folder())
+    return _open(folder())
 
 
 @cache
-def _open(folder: str) -> WordNet:
+def _open(place: str) -> WordNet:
     if not installed():
         raise InputError(
-            f"WordNet classes need WordNet's database files, and {folder} does not have them. "
+            f"WordNet classes need WordNet's database files, and {place} does not have them. "
             "Install Debian's wordnet-base, or set WSDREVIEW_WORDNET to the “dict” folder of WordNet 3.0."
         )
-    return WordNet(Path(folder))
+    return WordNet(Path(place))

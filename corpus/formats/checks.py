@@ -91,10 +91,10 @@ class Twins:
         notes = []
         for word, labels in self.senses.items():
             first: dict[str, str] = {}
-            for label in labels:
-                if (twin := first.setdefault(label.casefold().rstrip("."), label)) != label:
-                    both = f"{word.name} has both “{twin}” and “{label}”"
-                    notes.append(f"{both}, which count as different senses. Merge them if they are one.")
+            twins = ((first.setdefault(label.casefold().rstrip("."), label), label) for label in labels)
+            if pairs := [f"“{twin}” and “{label}”" for twin, label in twins if twin != label]:
+                both = f"{word.name} has both {', '.join(pairs[:_NOTES])}, which count as different senses"
+                notes.append(f"{both}. If they are one, correct the file, or merge them later on the word's page.")
             if word.pos and lexeme(word.lemma) in self.senses:
                 notes.append(f"{word.lemma} and {word.name} count as different words. Name them alike if they are one.")
         return notes[:_NOTES]

@@ -215,13 +215,13 @@ class Reading:
         chosen = [pair for pair in zip(passage.targets, clashes, strict=True) if self._is_chosen(pair[0].word)]
         passage.targets = []
         if chosen and (fault := passage_fault(passage)):
-            self.problems.append(Problem(file.name, passage.line, fault))
+            self.problems.append(passage.problem(file.name, fault))
             return False
         for target, clash in chosen:
             fault = clash or target_fault(target) or finder.place(passage, target)
             target.split = file.split or target.split or "train"
             if fault := fault or self._id_fault(file, target, passage.line):
-                self.problems.append(Problem(file.name, passage.line, fault))
+                self.problems.append(passage.problem(file.name, fault))
             else:
                 passage.targets.append(target)
                 if file.kind == "table":

@@ -75,6 +75,14 @@ class Passage:
     before: str = ""
     after: str = ""
     line: int | None = None
+    sheet: str = ""
+
+    def problem(self, file: str, reason: str) -> Problem:
+        return placed(file, self.line, self.sheet, reason)
+
+
+def placed(file: str, line: int | None, sheet: str, reason: str) -> Problem:
+    return Problem(file, line, f"{reason} (sheet {sheet})" if sheet else reason)
 
 
 Item = Passage | Problem

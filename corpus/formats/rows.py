@@ -63,9 +63,20 @@ def _delimiter(file: str, text: str, headings: Collection[str]) -> str:
 def _quotes_cells(file: str, text: str) -> bool:
     """Spreadsheets quote the cells of a tab-separated file. Corpora don't, and their quotation marks are text."""
     try:
-        return not any("\t" in "".join(row) for row in csv.reader(lines_of(text, file), delimiter="\t", strict=True))
+        rows = csv.reader(lines_of(text, file), delimiter="\t", strict=True)
+        shapes = Counter((len(row), "\t" in "".join(row)) for row in rows if row)
     except csv.Error:
         return False
+    if not any(holds_tab for _, holds_tab in shapes):
+        return True
+    # A tab between quotation marks is in a cell, or parts two cells of one quotation. The rows' widths tell which.
+    plain = (line.count("\t") + 1 for line in lines_of(text, file) if line != "\n")
+    return _odd_rows(width for width, _ in shapes.elements()) < _odd_rows(plain)
+
+
+def _odd_rows(widths: Iterable[int]) -> int:
+    counts = Counter(widths)
+    return counts.total() - max(counts.values())
 
 
 def _text_rows(source: Source, headings: Collection[str], problems: list[Problem] | None) -> Iterator[Row]:

@@ -151,7 +151,7 @@ class _Unpacker:
         with path.open("rb") as pipe:
             return partial(io.BytesIO, b"".join(self.chunks(name, pipe)))
 
-    def chunks(self, name: str, file: IO[bytes]) -> Iterator[bytes]:
+    def chunks(self, name: str, file: IO[bytes] | gzip.GzipFile) -> Iterator[bytes]:
         while chunk := file.read(limits.MB):
             self.count(name, len(chunk))
             yield chunk
@@ -179,9 +179,12 @@ class _Unpacker:
         # gzip ends with its size, which spares unpacking a large file. It may be too low, so the rest are measured.
         if limits.UNPACKED_BYTES < (stated := int.from_bytes(packed[-4:], "little")) < _BEST_RATIO * len(packed):
             self.count(f"{source.name} (unless it is cut short)", stated)
-        with opener() as file:
+        with io.BytesIO(packed) as raw, gzip.open(raw) as file:
             for _ in self.chunks(source.name, file):
-                pass
+                # Unpacking up to the limit takes seconds, so a file that is heading far past it is refused sooner.
+                expected = file.tell() * len(packed) // raw.tell()
+                if file.tell() > limits.UNPACKED_BYTES // 10 and expected > 4 * limits.UNPACKED_BYTES:
+                    self.count(f"{source.name} (judging by its start)", expected)
         return [Source(re.sub(r"(?i)\.gz(ip)?$", "", source.name), opener, self.encoding, source.named)]
 
     def untar(self, source: Source) -> list[Source]:

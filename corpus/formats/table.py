@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, groupby, islice
 
 from corpus.formats.options import REQUIRED_ROLES, ROLES
-from corpus.formats.records import Hints, Item, Passage, Target, join_senses, lexeme, split_senses
+from corpus.formats.records import Hints, Item, Passage, Target, join_senses, lexeme, placed, split_senses
 from corpus.formats.rows import Row, csv_lines, heading, read_rows
 from corpus.formats.sources import Source, refusal
 from corpus.tagging.tagger import token_spans
@@ -95,9 +95,9 @@ def _items(file: str, rows: Iterable[Row], columns: dict[str, int], header: Row 
         else:
             found = passage_of(cells)
         if isinstance(found, str):
-            yield Problem(file, row.line, f"{found} (sheet {row.sheet})" if row.sheet else found)
+            yield placed(file, row.line, row.sheet, found)
         else:
-            found.line = row.line
+            found.line, found.sheet = row.line, row.sheet
             yield found
 
 

@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Self
 
 from django.db import models
@@ -29,6 +30,11 @@ class Word(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @cached_property
+    def glosses(self) -> dict[str, str]:
+        """By label, for the senses that have one."""
+        return dict(self.senses.exclude(gloss="").values_list("label", "gloss"))
 
 
 class Sense(models.Model):

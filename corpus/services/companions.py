@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 
 from corpus.columns import relabelled
+from corpus.features import sense_keys
 from corpus.formats.keys import Definition
 from corpus.formats.records import lexeme
 from corpus.models import Corpus, Instance, Sense, Word
@@ -35,7 +36,8 @@ def join_late_answers(*, corpus: Corpus, answers: Mapping[tuple[int, str, str], 
         labels = answers.get(tuple(identity), [])  # type: ignore[arg-type]
         for label in labels:
             if (word, label) not in senses:
-                senses[word, label] = Sense.objects.get_or_create(word_id=word, label=label)[0].pk
+                described = {"gloss": sense_keys.definition(label)}
+                senses[word, label] = Sense.objects.get_or_create(described, word_id=word, label=label)[0].pk
         if labels:
             tagged.append(Instance(pk=pk, sense_ids=[senses[word, label] for label in labels]))
     Instance.objects.bulk_update(tagged, ["sense_ids"], batch_size=200)

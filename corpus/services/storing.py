@@ -4,7 +4,7 @@ A job's `work` calls `store`, its `finish` calls `publish`, and its `discard` ca
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any, TypeVar
@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from django.db import transaction
 from django.db.models import F, ManyToOneRel
 
+from corpus.features.sense_keys import definition
 from corpus.formats.records import Passage
 from corpus.models import Corpus, Import, Instance, Sense, Sentence, Word
 from corpus.models.instances import TOKEN_FIELDS
@@ -93,8 +94,8 @@ class Stored:
             near = Sense.objects.filter(word__in={word for word, _ in keys}).values_list("word", "label", "pk")
             asked = set(keys)
             self.senses |= {(word, label): pk for word, label, pk in near if (word, label) in asked}
-            new = (Sense(word_id=word, label=label) for word, label in keys if (word, label) not in self.senses)
-            made += Sense.objects.bulk_create(new)
+            new = [key for key in keys if key not in self.senses]
+            made += Sense.objects.bulk_create(Sense(word_id=pk, label=name, gloss=definition(name)) for pk, name in new)
         if made:
             self.senses |= {(sense.word_id, sense.label): sense.pk for sense in made}
             source = self._source(batch[0].targets[0].split)
@@ -179,11 +180,12 @@ def publish(*, stored: Stored, language: str = "") -> Corpus:
         source.lacks = [layer for layer in _LAYERS if 2 * stored.lacking[source.split, layer] > source.size]
         source.done, source.new_senses = True, []
         source.save()
-    _grow(stored.sizes)
+    resize(stored.sizes)
     return corpus
 
 
-def _grow(sizes: Counter[int]) -> None:
+def resize(sizes: Mapping[int, int]) -> None:
+    """Add to the size of each word, by id, and raise its revision."""
     by_size = defaultdict(list)
     for word, size in sorted(sizes.items()):
         by_size[size].append(word)
@@ -211,19 +213,20 @@ def _delete_unused(source: Import) -> None:
         with transaction.atomic():
             lock_corpus(source.corpus_id)
             unused.filter(pk__in=ids).delete()
-    relations = Sense._meta.get_fields(include_hidden=True)
-    by_word = defaultdict(set)
     for ids in chunks(source.new_senses):
-        for word, pk in Sense.objects.filter(pk__in=ids).values_list("word", "pk"):
-            by_word[word].add(pk)
-    for word, senses in by_word.items():
         with transaction.atomic():
             lock_corpus(source.corpus_id)
-            # Meanwhile someone may have tagged an instance with the sense, or written a rule for it.
-            senses.difference_update(*Instance.objects.filter(word=word).values_list("sense_ids", flat=True))
-            for relation in relations:
-                if isinstance(relation, ManyToOneRel):
-                    name = relation.field.name
-                    rows = relation.field.model._base_manager.filter(**{f"{name}__word": word})
-                    senses.difference_update(rows.values_list(name, flat=True))
-            Sense.objects.filter(pk__in=senses, merged_into=None).delete()
+            delete_unused_senses(set(Sense.objects.filter(pk__in=ids).values_list("word", flat=True)), set(ids))
+
+
+def delete_unused_senses(words: Collection[int], senses: set[int]) -> None:
+    """Of those senses of a few hundred words, delete the ones that no instance, rule, merge or history refers to."""
+    unused = senses.intersection(Sense.objects.filter(word__in=words, merged_into=None).values_list("pk", flat=True))
+    unused.difference_update(*Instance.objects.filter(word__in=words).values_list("sense_ids", flat=True))
+    for relation in Sense._meta.get_fields(include_hidden=True):
+        if isinstance(relation, ManyToOneRel):
+            name = relation.field.name
+            rows = relation.field.model._base_manager.filter(**{f"{name}__word__in": words})
+            unused.difference_update(rows.values_list(name, flat=True).distinct())
+    for ids in chunks(unused):
+        Sense.objects.filter(pk__in=ids).delete()

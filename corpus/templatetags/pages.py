@@ -4,9 +4,12 @@ from django import template
 from django.urls import reverse
 from django.utils.html import format_html_join
 
-from corpus.models import Corpus, Role
+from corpus.features.sense_keys import SENSE_KEY
+from corpus.models import Corpus, Role, Sense, Word
+from corpus.typography import printed_text
 
 register = template.Library()
+register.filter("printed", printed_text)
 
 _TABS = [
     ("corpus", "Corpus", Role.READER),
@@ -37,3 +40,27 @@ def corpus_tabs(current: str, corpus: Corpus) -> str:
 def percent(share: float | None, decimals: int = 0) -> str:
     """A share from 0 to 1 as a percentage, or a dash when there is none."""
     return "–" if share is None else f"{share:.{decimals}%}"
+
+
+@register.filter
+def sense_name(labels: str | list[str], word: Word | None) -> str:
+    """Senses where there is room for little. A WordNet sense key tells a reader nothing, so its gloss stands in."""
+    return ", ".join(
+        word.glosses.get(label, label) if word and SENSE_KEY.fullmatch(label) else label for label in _listed(labels)
+    )
+
+
+@register.filter
+def short_name(sense: Sense) -> str:
+    return sense.gloss if sense.gloss and SENSE_KEY.fullmatch(sense.label) else sense.label
+
+
+@register.filter
+def glossed(labels: str | list[str], word: Word | None) -> str:
+    """Senses with their glosses, one a line, for a tooltip."""
+    glosses = word.glosses if word else {}
+    return "\n".join(f"{label} ({glosses[label]})" if label in glosses else label for label in _listed(labels))
+
+
+def _listed(labels: str | list[str]) -> list[str]:
+    return [labels] if isinstance(labels, str) else labels

@@ -64,6 +64,13 @@ def test_an_archive_past_a_limit_is_refused(read, monkeypatch, content, reason):
         read({"a": content})
 
 
+def test_a_gzip_that_is_heading_far_past_the_limit_is_not_unpacked_up_to_it(read, monkeypatch):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", 20 * limits.MB)
+    with pytest.raises(InputError) as refused:
+        read({"a": gzip.compress(b" " * limits.MB) * 5_000})
+    assert refused.value.problems[0].file == "a (judging by its start)"
+
+
 @pytest.mark.parametrize(
     ("name", "content", "reason"),
     [

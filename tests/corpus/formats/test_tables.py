@@ -111,7 +111,8 @@ def test_the_model_finds_what_the_dictionary_cannot(read, english, monkeypatch):
 def test_near_twins_among_senses_and_words_are_pointed_out(read):
     notes = read({"a.csv": CSV + "Come on.,come.v,Vir\nCome in.,come,entrar"}).notes
     assert notes[1:] == [
-        "come.v has both “vir” and “Vir”, which count as different senses. Merge them if they are one.",
+        "come.v has both “vir” and “Vir”, which count as different senses. "
+        "If they are one, correct the file, or merge them later on the word's page.",
         "come and come.v count as different words. Name them alike if they are one.",
     ]
 
@@ -142,6 +143,24 @@ def test_numbered_columns_need_no_header(read):
 def test_quotation_marks_in_a_tab_separated_corpus_are_text():
     rows = read_rows(Source.of("a.tsv", b'"Go\tVai\nhome," I said.\tcasa"\n'))
     assert [row.cells for row in rows] == [['"Go', "Vai"], ['home," I said.', 'casa"']]
+
+
+def test_a_spreadsheets_quoted_cell_may_hold_a_tab():
+    rows = read_rows(Source.of("a.tsv", b'Go.\tVai.\n"Go\thome."\t"Vai ""logo""."\nStay.\tFica.\n'))
+    assert [row.cells for row in rows] == [["Go.", "Vai."], ["Go\thome.", 'Vai "logo".'], ["Stay.", "Fica."]]
+
+
+def test_a_quotation_may_open_in_one_cell_and_close_in_the_next():
+    rows = read_rows(Source.of("a.tsv", b'Go.\tVai.\n"Go home.\tVai para casa."\nStay.\tFica.\n'))
+    assert [row.cells for row in rows][1] == ['"Go home.', 'Vai para casa."']
+
+
+def test_a_problem_in_a_workbook_names_its_sheet(read):
+    header = ["sentence", "word", "sense"]
+    reading = read({"a.xlsx": workbook([header, ["Go.", "go", "ir"]], [header, ["Stay.", "go", "ir"]])})
+    ((line, reason),) = reading.faults
+    assert line == 2
+    assert reason.endswith("(sheet Sheet1)")
 
 
 def test_formulas_stay_text_and_survive_a_round_trip():

@@ -1,0 +1,48 @@
+"""Removing an import, after a page that says what would go."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+from django.urls import path
+from django.views.decorators.http import require_GET, require_http_methods
+
+from corpus.access import get_corpus
+from corpus.models import Change, Instance, Role
+from corpus.services.removal import parts_of, remove_import
+
+IMPORTS_A_PAGE = 50
+
+
+@require_GET
+def index(request: HttpRequest, name: str) -> HttpResponse:
+    corpus = get_corpus(request, name)
+    page = Paginator(corpus.imports.visible().order_by("-pk"), IMPORTS_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "corpus/imports.html", {"corpus": corpus, "page": page})
+
+
+@require_http_methods(["GET", "POST"])
+def remove(request: HttpRequest, name: str, import_id: int) -> HttpResponse:
+    corpus = get_corpus(request, name, Role.MANAGER)
+    source = get_object_or_404(corpus.imports.visible(), pk=import_id)
+    if request.method == "POST":
+        count = remove_import(source=source)
+        messages.success(request, f"Removed {source.name}, with its {count:,} instance{pluralize(count)}.")
+        return redirect(corpus)
+    parts = list(parts_of(source))
+    context = {
+        "corpus": corpus,
+        "source": source,
+        "parts": parts,
+        "size": sum(part.size for part in parts),
+        "words": Instance.objects.filter(source__in=parts).values("word").distinct().count(),
+        "checked": Change.objects.filter(instance__source__in=parts).values("instance").distinct().count(),
+    }
+    return render(request, "corpus/remove_import.html", context)
+
+
+urlpatterns = [
+    path("c/<str:name>/imports/", index, name="imports"),
+    path("c/<str:name>/remove-import/<int:import_id>/", remove, name="remove-import"),
+]
