@@ -77,6 +77,7 @@ class ParallelPreviewSerializer(serializers.Serializer[Any]):
 class AlignmentSerializer(serializers.Serializer[Any]):
     text = serializers.CharField(help_text="The name of a stored parallel text.")
     words = serializers.ListField(child=serializers.CharField(), help_text='Such as `["come.v", "get.v"]`.')
+    split = serializers.RegexField("^(train|dev|test)$", default="train", help_text="train, dev or test.")
     induce = serializers.BooleanField(default=False, help_text="Induce rules for the words afterwards.")
 
 

@@ -34,12 +34,13 @@ def start_alignment(
     text: ParallelText | parallel.Files,
     words: str | Iterable[str],
     name: str = "",
+    split: str = "train",
     induce: bool = False,
     user: User | None = None,
 ) -> Job:
     """Queue the tagging of a stored text or of files. With a `name`, files are also kept as a text of the corpus."""
     chosen = [word.name for word in _chosen(words)]
-    params: dict[str, Any] = {"corpus": corpus.pk, "words": chosen, "induce": induce}
+    params: dict[str, Any] = {"corpus": corpus.pk, "words": chosen, "split": split, "induce": induce}
     if isinstance(text, ParallelText):
         _check_languages(corpus, text.source_language, text.target_language)
         params |= {"text": text.pk}
@@ -99,10 +100,11 @@ def run_alignment(attempt: Attempt) -> Aligned:
     tags = _under_corpus_names(corpus, tags)
     new = [tag for tag in tags if not earlier.holding(digest, tag.word)]
     translated = sum(bool(tag.translation) for tag in new)
+    passages = _passages(bitext, new, attempt.params["split"])
     stored = storing.store(
         attempt=attempt,
         corpus=corpus,
-        passages=completed(_passages(bitext, new), get_tagger(bitext.source.language, corpus.tagset)),
+        passages=completed(passages, get_tagger(bitext.source.language, corpus.tagset)),
         name=f"Parallel text {text.name if text else ''}".strip(),
         digest=digest,
         files=[digest],
@@ -159,13 +161,13 @@ def _under_corpus_names(corpus: Corpus, tags: Sequence["Tag"]) -> list["Tag"]:
     ]
 
 
-def _passages(bitext: "Bitext", tags: Sequence["Tag"]) -> list[Passage]:
+def _passages(bitext: "Bitext", tags: Sequence["Tag"], split: str) -> list[Passage]:
     passages: dict[int, Passage] = {}
     for word, occurrence, translation in tags:
         if translation:
             passage = Passage(occurrence.tokens, [], translation=bitext.pairs[occurrence.pair][1])
             label = translation.lemma[: limits.NAME_CHARACTERS]
-            target = Target(word, [label], occurrence.position, confidence=translation.confidence)
+            target = Target(word, [label], occurrence.position, split=split, confidence=translation.confidence)
             passages.setdefault(occurrence.pair, passage).targets.append(target)
     return list(passages.values())
 

@@ -55,6 +55,12 @@ def test_the_command_makes_a_corpus_of_automatic_tags_with_their_translations(fi
         assert 0 < instance.confidence < 1
 
 
+def test_a_text_can_be_the_test_split_and_then_stays_unseen(corpus, files, manager, api, english):
+    command("align", corpus.name, *files, "--words", "come.v", "--split", "test")
+    assert set(Instance.objects.values_list("split", flat=True)) == {"test"}
+    assert api(manager).get(f"/api/v1/corpora/{corpus.name}/automatic-tags/").json()["results"] == []
+
+
 def test_the_same_pairs_add_only_new_words_whatever_file_they_come_in(files, tmp_path, english):
     command("align", "new", *files, "--words", "come.v")
     (tmp_path / "again.tsv").write_bytes(table().read())
