@@ -35,6 +35,8 @@ class Line:
     right: list[Piece]
     #: Positions of the highlighted tokens.
     marked: list[int]
+    #: What stands between the target and its right context: a space or nothing.
+    space: str
 
 
 def ordered_rows(word: Word, rows: Rows, order: str) -> list[int]:
@@ -78,4 +80,4 @@ def line(instance: Instance, senses: list[str], highlight: Highlighter | None = 
 
     middle = Piece(forms[target], target in marked)
     left, right = pieces(range(target)), pieces(range(target + 1, len(forms)))
-    return Line(instance, senses, left, middle, right, sorted(marked))
+    return Line(instance, senses, left, middle, right, sorted(marked), " " * spaces[target])

@@ -128,7 +128,9 @@ def check(reading: "Reading", found: int) -> None:
     if not reading.corpus_files:
         names = ", ".join(file.name for file in reading.files[:5]) or "an empty folder or archive"
         if any(file.source.suffix == ".tmx" for file in reading.files):
-            raise InputError("A TMX file has translations but no senses. Use “Tag parallel text”, or the align command.")
+            raise InputError(
+                "A TMX file has translations but no senses. Use “Tag parallel text”, or the align command."
+            )
         raise InputError(
             f"No corpus was recognised in {names}. Expected a table with the columns sentence, word and sense, "
             "CoNLL-U, JSON Lines, SemCor, or Senseval or all-words XML. A key goes together with its corpus file."

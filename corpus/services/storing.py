@@ -26,6 +26,9 @@ T = TypeVar("T")
 BATCH_INSTANCES = 600
 _LAYERS = {"tags": "tags", "parse": "heads"}
 
+#: Called inside the change's transaction with words that have lost their last instance (False) or are back (True).
+ON_VISIBILITY: list[Callable[[Collection[int], bool], None]] = []
+
 
 def chunks(items: Iterable[T], size: int = 500) -> Iterator[list[T]]:
     remaining = iter(items)
@@ -191,7 +194,11 @@ def resize(sizes: Mapping[int, int]) -> None:
         by_size[size].append(word)
     for size, words in by_size.items():
         for chunk in chunks(words):
-            Word.objects.filter(pk__in=chunk).update(size=F("size") + size, revision=F("revision") + 1)
+            resized = Word.objects.filter(pk__in=chunk)
+            resized.update(size=F("size") + size, revision=F("revision") + 1)
+            if turned := list(resized.filter(size=max(size, 0), revision__gt=1).values_list("pk", flat=True)):
+                for callback in ON_VISIBILITY:
+                    callback(turned, size > 0)
 
 
 def discard(attempt: Attempt) -> None:

@@ -50,7 +50,7 @@ class Rule(models.Model):
     #: The conditions in the paper's notation.
     notation = models.TextField()
     key = models.CharField(max_length=32)
-    #: True while only an unfinished run has found the rule.
+    #: True while only an unfinished run has found the rule, or while its word has no instances.
     pending = models.BooleanField(default=False)
 
     # Plain counts over the training instances, and matches on the dev split.

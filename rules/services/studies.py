@@ -105,6 +105,8 @@ def discard(studies: QuerySet[Study]) -> None:
             lock_words([study.word_id])
             study.delete()
         orphans = Rule.objects.filter(~Exists(Origin.objects.filter(rule=OuterRef("pk"))), word=study.word_id)
+        # The rules of a word without instances are all pending, also those that people wrote.
+        orphans = orphans.filter(word__size__gt=0)
         while True:
             with transaction.atomic():
                 lock_words([study.word_id])

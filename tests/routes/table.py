@@ -21,7 +21,7 @@ outsider  GET     home account schema api-docs
 outsider  POST    account < name=script
 outsider  POST    revoke-token
 
-reader    GET     corpus word instance import job job-progress runs team reports report rule-exports
+reader    GET     corpus word instance import imports job job-progress runs team reports report rule-exports
 reader    GET     review review-progress rules rule rule-measures rule-history
 reader    GET     review-word ? rule={rule_id}
 reader    GET     rule-sentences ? conflict={rival}
@@ -45,7 +45,8 @@ annotator POST    review-verdict ? rule={rule_id} < verdict=both&comment=Good&pa
 annotator POST    review-restore ? rule={replaced}
 annotator POST    review-undo < event={event_id}
 
-manager   GET     corpus-settings members upload align align-text sense merge-senses rule-order
+manager   GET     corpus-settings members upload align align-text sense merge-senses rule-order remove-import
+manager   POST    remove-import ? name={undivided}&import_id={removable}
 manager   POST    corpus-settings < language=en&verdicts_needed=2&description=Verbs
 manager   POST    set-dev-aside ? name={undivided} < percent=20&seed=0
 manager   POST    put-dev-back revoke-invitation delete-parallel-text delete-evaluation delete-suite-score
@@ -108,6 +109,7 @@ annotator POST    bulk-verdict < rules={rule_id}&rules={rival}&unexpected=true
 
 manager   PATCH   corpus < description=Verbs
 manager   DELETE  corpus ? confirm={name}
+manager   DELETE  import ? name={undivided}&import_id={removable}
 manager   POST    dev-split ? name={undivided} < share=0.2
 manager   GET     corpus-export members invitations parallel-text parallel-pairs
 manager   DELETE  dev-split member invitation parallel-text evaluation
