@@ -1,5 +1,6 @@
 """A sentence with its token columns: what readers and taggers produce and features are read from."""
 
+import re
 import unicodedata
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,6 +14,11 @@ RELATION_NAMES = {"dobj": "obj", "nsubjpass": "nsubj:pass", "compound:prt": "prt
 def fold(text: str) -> str:
     """The spelling under which text is a feature value: lower case, with composed accents."""
     return unicodedata.normalize("NFC", text.lower())
+
+
+def text_key(text: str) -> str:
+    """What copies of a sentence share, whatever their case, spacing and punctuation. Splits keep them together."""
+    return re.sub(r"\W+", "", fold(text))
 
 
 @dataclass

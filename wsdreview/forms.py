@@ -1,5 +1,17 @@
+from typing import Any
+
+from django.forms import BaseForm
 from django.forms.renderers import TemplatesSetting
+
+from wsdreview.errors import InputError
 
 
 class FormRenderer(TemplatesSetting):
     form_template_name = "forms/form.html"
+
+
+def cleaned(form: BaseForm) -> dict[str, Any]:
+    """The values of a form that only checks input and is not shown again, or an error that names each bad field."""
+    if not form.is_valid():
+        raise InputError(" ".join(f"{name}: {errors[0]!s}" for name, errors in form.errors.items()))
+    return form.cleaned_data

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Self
 
@@ -50,6 +51,15 @@ class Sense(models.Model):
 
     def __str__(self) -> str:
         return self.label
+
+
+def after_merges(merged_into: Mapping[int, int | None]) -> dict[int, int]:
+    """Given each sense's `merged_into_id`, the id of the sense that each counts as. An absent sense is not merged."""
+
+    def follow(pk: int) -> int:
+        return follow(target) if (target := merged_into.get(pk)) else pk
+
+    return {pk: follow(pk) for pk in merged_into}
 
 
 class StoredColumn(models.Model):

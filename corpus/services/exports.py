@@ -1,6 +1,6 @@
 """Streams a corpus in any export format."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -8,9 +8,9 @@ from corpus.features import SETTINGS
 from corpus.formats.records import SPLITS, Lexeme, Passage, Target, parse_words
 from corpus.models import Corpus, Instance, Sentence
 from corpus.models.instances import TOKEN_FIELDS
-from corpus.services.storing import chunks
 from corpus.services.summaries import sense_labels
 from corpus.tokens import Tokens
+from wsdreview.batches import batches, joined
 from wsdreview.errors import InputError
 
 if TYPE_CHECKING:
@@ -32,7 +32,6 @@ EXPORT_FORMATS = {
     "c45": ExportFormat("C4.5 feature tables", "zip", "application/zip"),
 }
 _ZIP = EXPORT_FORMATS["c45"]
-_CHUNK_CHARACTERS = 2**16
 
 
 class Export(NamedTuple):
@@ -63,7 +62,7 @@ class Selection:
         order = [pk for pk, word in rows.values_list("pk", "word").iterator() if word in self.words]
         labels, used = sense_labels(self.corpus), set[tuple[int, str, str]]()
         fields = ("pk", "sentence", "word", "position", "sense_ids", "external_id", "split", "confidence")
-        for ids in chunks(order):
+        for ids in batches(order):
             found = {row.pk: row for row in Instance.objects.filter(pk__in=ids).values_list(*fields, named=True)}
             sentences = _sentences({row.sentence for row in found.values()})
             ordered = (found[pk] for pk in ids if pk in found)
@@ -115,7 +114,7 @@ def export_corpus(*, selection: Selection, format: str, setting: str = "", toget
     corpus, kind = selection.corpus, EXPORT_FORMATS[format]
     if format == "arff" and (together or len(selection.words) == 1):
         name, lines = next(feature_files(selection=selection, format=format, setting=setting, together=True))
-        return Export(name, kind.content_type, _encoded(lines))
+        return Export(name, kind.content_type, map(str.encode, joined(lines)))
     if format in ("arff", "c45"):
         files = feature_files(selection=selection, format=format, setting=setting, together=together)
         return Export(f"{file_stem(corpus.name)}-{format}.{_ZIP.suffix}", _ZIP.content_type, zipped(files))
@@ -128,15 +127,4 @@ def export_corpus(*, selection: Selection, format: str, setting: str = "", toget
 
     writer = {"jsonl": jsonl, "csv": table, "conllu": conllu, "senseval": senseval}[format]
     lines = writer.write(passages(), corpus.language)
-    return Export(f"{file_stem(corpus.name)}.{kind.suffix}", kind.content_type, _encoded(lines))
-
-
-def _encoded(lines: Iterable[str]) -> Iterator[bytes]:
-    """The lines in pieces large enough to be sent efficiently."""
-    held, size = [], 0
-    for line in lines:
-        held.append(line)
-        if (size := size + len(line)) >= _CHUNK_CHARACTERS:
-            yield "".join(held).encode()
-            held, size = [], 0
-    yield "".join(held).encode()
+    return Export(f"{file_stem(corpus.name)}.{kind.suffix}", kind.content_type, map(str.encode, joined(lines)))

@@ -1,9 +1,8 @@
 """Sets part of the training instances aside as a dev split, and puts it back."""
 
 import hashlib
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from django.db import transaction
 from django.db.models import Count, F
@@ -11,7 +10,8 @@ from django.db.models import Count, F
 from corpus.columns import relabelled
 from corpus.models import Corpus, Instance, Split, Word
 from corpus.models.corpora import DevSplit
-from corpus.tokens import fold
+from corpus.tokens import text_key
+from wsdreview.batches import batches
 from wsdreview.errors import ConflictError, InputError
 
 MIN_SHARE, MAX_SHARE, DEFAULT_SHARE = 0.01, 0.5, 0.2
@@ -31,8 +31,7 @@ def draw(instances: Iterable[tuple[int, str]], share: float, seed: int) -> list[
     """
     groups = defaultdict(list)
     for pk, text in instances:
-        letters = re.sub(r"\W+", "", fold(text))
-        groups[hashlib.blake2b(f"{seed} {letters}".encode(), digest_size=8).digest()].append(pk)
+        groups[hashlib.blake2b(f"{seed} {text_key(text)}".encode(), digest_size=8).digest()].append(pk)
     wanted = round(share * sum(map(len, groups.values())))
     drawn: list[int] = []
     for key in sorted(groups):
@@ -74,17 +73,15 @@ def _locked_split(corpus: Corpus) -> DevSplit | None:
 
 
 def _move(ids: Sequence[int], split: Split) -> None:
-    batches = [Instance.objects.filter(pk__in=batch) for batch in _batches(ids)]
-    word_ids = {pk for batch in batches for pk in batch.values_list("word_id", flat=True)}
+    instances = [Instance.objects.filter(pk__in=batch) for batch in batches(ids, _BATCH)]
+    word_ids = {pk for batch in instances for pk in batch.values_list("word_id", flat=True)}
     # Words are locked before their instances, as in the correction of a tag.
-    for some in _batches(sorted(word_ids)):
+    for some in batches(sorted(word_ids), _BATCH):
         # Only a word with stored columns has any to keep. The thousands of others take one statement.
-        for word in Word.objects.filter(pk__in=some, columns__isnull=False).distinct():
+        with_columns = Word.objects.filter(pk__in=some, columns__isnull=False).distinct()
+        for word in with_columns:
             relabelled(word)
-        Word.objects.filter(pk__in=some, columns__isnull=True).update(revision=F("revision") + 1)
-    for batch in batches:
+        others = set(some) - {word.pk for word in with_columns}
+        Word.objects.filter(pk__in=others).update(revision=F("revision") + 1)
+    for batch in instances:
         batch.update(split=split)
-
-
-def _batches(ids: Sequence[int]) -> Iterator[Sequence[int]]:
-    return (ids[start : start + _BATCH] for start in range(0, len(ids), _BATCH))

@@ -1,6 +1,6 @@
 """Running systems, sending files, and the evaluations that come of both."""
 
-from django.http import HttpResponse
+from django.http import StreamingHttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import path
 from drf_spectacular.utils import extend_schema
@@ -19,16 +19,10 @@ from evaluation.services.evaluations import delete_evaluation, start_evaluations
 from evaluation.services.files import submit_file
 from evaluation.services.glosses import add_glosses
 from evaluation.services.results import with_scores
-from wsdreview.jobs.models import Job
-from wsdreview.jobs.serializers import JobSerializer
+from wsdreview.jobs.serializers import JobSerializer, started
 from wsdreview.rest import Pagination, paged
 
 TAGS = ["evaluation"]
-
-
-def _accepted(request: Request, job: Job) -> Response:
-    data = JobSerializer(job, context={"request": request}).data
-    return Response(data, status=202, headers={"Location": data["url"]})
 
 
 @extend_schema(
@@ -52,7 +46,7 @@ def evaluations(request: Request, name: str) -> Response:
     if request.method == "POST":
         corpus = get_corpus(request, name, Role.MANAGER)
         job = start_evaluations(corpus=corpus, user=user_of(request), **NewEvaluation.checked(request.data))
-        return _accepted(request, job)
+        return started(request, job)
     corpus, pages = get_corpus(request, name), Pagination()
     page = with_scores(corpus, pages.paginate_queryset(corpus.evaluations.all(), request))
     return pages.get_paginated_response(EvaluationSerializer(page, many=True).data)
@@ -94,7 +88,7 @@ def evaluation(request: Request, name: str, evaluation_id: int) -> Response:
 def upload(request: Request, name: str) -> Response:
     """Send answers, translations or MuCoW output to score, or a test key, a sense map or glosses. For managers."""
     corpus = get_corpus(request, name, Role.MANAGER)
-    return _accepted(request, submit_file(corpus=corpus, user=user_of(request), **EvaluationFile.checked(request.data)))
+    return started(request, submit_file(corpus=corpus, user=user_of(request), **EvaluationFile.checked(request.data)))
 
 
 @extend_schema(
@@ -104,7 +98,7 @@ def upload(request: Request, name: str) -> Response:
     responses={(200, "text/plain"): str},
 )
 @api_view(["GET"])
-def source_text(request: Request, name: str) -> HttpResponse:
+def source_text(request: Request, name: str) -> StreamingHttpResponse:
     """The sentences for an MT system to translate, one a line. For managers."""
     return downloads.sentences(get_corpus(request, name, Role.MANAGER))
 

@@ -1,6 +1,6 @@
 """An evaluation in detail, and several compared."""
 
-from django.http import HttpResponse, HttpResponseBase
+from django.http import HttpResponseBase, StreamingHttpResponse
 from django.urls import path
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.decorators import api_view
@@ -82,7 +82,7 @@ def unmapped(request: Request, name: str, evaluation_id: int) -> Response:
     responses={(200, "text/plain"): str},
 )
 @api_view(["GET"])
-def answers(request: Request, name: str, evaluation_id: int) -> HttpResponse:
+def answers(request: Request, name: str, evaluation_id: int) -> StreamingHttpResponse:
     """A Senseval answer file. For managers."""
     return downloads.answers(get_finished(request, name, evaluation_id, Role.MANAGER))
 

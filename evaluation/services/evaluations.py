@@ -19,6 +19,7 @@ from evaluation.systems import PAPER_EXPERIMENT, SYSTEMS, VARIANTS
 from rules.models import Status
 from rules.services.releases import find_release
 from wsdreview.accounts.models import User
+from wsdreview.batches import batches
 from wsdreview.errors import ConflictError, InputError
 from wsdreview.jobs.models import Job
 from wsdreview.jobs.services import Part, submit
@@ -147,10 +148,10 @@ def _parts(evaluation: Evaluation, words: Sequence[Word]) -> list[Part]:
     return [
         Part(
             "evaluation.words",
-            f"{evaluation}: {words[at]}" if size == 1 else evaluation.label,
-            {"evaluation": evaluation.pk, "words": [word.pk for word in words[at : at + size]]},
+            f"{evaluation}: {batch[0]}" if size == 1 else evaluation.label,
+            {"evaluation": evaluation.pk, "words": [word.pk for word in batch]},
         )
-        for at in range(0, len(words), size)
+        for batch in batches(words, size)
     ]
 
 

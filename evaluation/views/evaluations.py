@@ -2,7 +2,7 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
@@ -87,7 +87,7 @@ def files(request: HttpRequest, name: str) -> HttpResponse:
 
 
 @require_GET
-def source_text(request: HttpRequest, name: str) -> HttpResponse:
+def source_text(request: HttpRequest, name: str) -> StreamingHttpResponse:
     return downloads.sentences(get_corpus(request, name, Role.MANAGER))
 
 

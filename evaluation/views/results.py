@@ -4,7 +4,7 @@ from collections import Counter
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_GET, require_http_methods
@@ -110,7 +110,7 @@ def unmapped(request: HttpRequest, name: str, evaluation_id: int) -> HttpRespons
 
 
 @require_GET
-def answers(request: HttpRequest, name: str, evaluation_id: int) -> HttpResponse:
+def answers(request: HttpRequest, name: str, evaluation_id: int) -> StreamingHttpResponse:
     return downloads.answers(get_finished(request, name, evaluation_id, Role.MANAGER))
 
 

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.http import StreamingHttpResponse
 from django.urls import path
-from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -17,6 +16,7 @@ from rules.exports import FORMATS
 from rules.exports.json_document import schema
 from rules.services.exports import STATUSES, Export, export_rules
 from rules.services.releases import get_release
+from wsdreview.downloads import attachment
 from wsdreview.rest import paged
 
 
@@ -60,11 +60,9 @@ class RuleExport(APIView):
     )
     def get(self, request: Request, name: str) -> StreamingHttpResponse:
         export = _export(request, name)
-        headers = {
-            "Content-Disposition": content_disposition_header(as_attachment=True, filename=export.filename),
-            "Rules-Left-Out": export.left_out,
-        }
-        return StreamingHttpResponse(export.chunks, f"{export.format.media_type}; charset=utf-8", headers=headers)
+        response = attachment(export.chunks, export.filename, f"{export.format.media_type}; charset=utf-8")
+        response["Rules-Left-Out"] = export.left_out
+        return response
 
 
 @extend_schema(tags=["exports"])

@@ -19,7 +19,7 @@ from rules.learners import DEFAULT_LEARNER, learners
 from rules.learners.base import NumbersField
 from rules.models.runs import Run
 from rules.services.runs import start_run
-from wsdreview.jobs.serializers import JobSerializer
+from wsdreview.jobs.serializers import JobSerializer, started
 from wsdreview.rest import Flag, paged
 
 
@@ -103,8 +103,8 @@ class Runs(APIView):
         corpus, given = get_corpus(request, name, Role.MANAGER), read(StartRunSerializer, request)
         learner, words = given.pop("learner"), given.pop("words", [])
         run = start_run(corpus=corpus, user=user_of(request), learner=learner, words=words, options=given)
-        job = JobSerializer(run.job, context={"request": request}).data
-        return Response(job, status=202, headers={"Location": job["url"]})
+        assert run.job
+        return started(request, run.job)
 
 
 @extend_schema(tags=["runs"])

@@ -6,7 +6,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -21,6 +20,7 @@ from corpus.tokens import Tokens, fold
 from rules.engine.conditions import to_json
 from rules.engine.ruleset import Entry, RuleSet, WordRules
 from rules.engine.screening import Screen, make_screen
+from wsdreview.batches import batches
 from wsdreview.errors import InputError
 
 MAX_TEXT_CHARACTERS = CONTEXT_CHARACTERS
@@ -145,15 +145,15 @@ class Disambiguator:
         A text may have several sentences. If it marks words as <head>came</head>, only those are answered.
         """
         tagger, numbered = self.tagger, enumerate([texts] if isinstance(texts, str) else texts, 1)
-        while batch := list(islice(numbered, _BATCH)):
+        for batch in batches(numbered, _BATCH):
             split = [sentence for line, text in batch for sentence in self._sentences(tagger, line, text)]
             tagged = tagger.complete(sentence.tokens for sentence in split)
             yield from self._answer([one._replace(tokens=tokens) for one, tokens in zip(split, tagged, strict=True)])
 
     def disambiguate_tagged(self, sentences: Iterable[Tokens]) -> Iterator[Answer]:
         """The same for sentences that have their lemmas, and the tags and parse that the rules test."""
-        numbered = enumerate(sentences, 1)
-        while batch := [_Sentence(line, 0, tokens) for line, tokens in islice(numbered, 50 * _BATCH)]:
+        numbered = (_Sentence(line, 0, tokens) for line, tokens in enumerate(sentences, 1))
+        for batch in batches(numbered, 50 * _BATCH):
             yield from self._answer(batch)
 
     def _sentences(self, tagger: Tagger, line: int, text: str) -> Iterator[_Sentence]:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Final, Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
+from corpus.formats.limits import MB
 from corpus.tagging import language_code
 from rules.engine.conditions import Condition, canonical
 from rules.engine.ruleset import Entry, RuleSet, SenseEntry, WordRules
@@ -14,7 +15,7 @@ from wsdreview.errors import InputError
 
 FORMAT: Final = "wsdreview-rules"
 FORMAT_VERSION: Final = 1
-MAX_BYTES = 500 * 2**20
+MAX_BYTES = 500 * MB
 
 Name = Annotated[str, Field(min_length=1)]
 Weight = Annotated[float, Field(ge=-1e6, le=1e6)]
@@ -69,7 +70,7 @@ def load(path: str | Path) -> RuleSet:
         with path.open("rb") as file:
             content = file.read(MAX_BYTES + 1) if path.stat().st_size <= MAX_BYTES else None
         if content is None or len(content) > MAX_BYTES:
-            raise InputError(f"A rule set has at most {MAX_BYTES // 2**20} MB.")
+            raise InputError(f"A rule set has at most {MAX_BYTES // MB} MB.")
         return from_document(json.loads(content))
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}.") from error

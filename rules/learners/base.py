@@ -10,6 +10,7 @@ from corpus.models import Corpus, Word
 from corpus.table import Table
 from rules.engine.findings import Findings
 from wsdreview.errors import InputError
+from wsdreview.forms import cleaned
 
 Options = dict[str, Any]
 
@@ -47,10 +48,7 @@ class Learner:
         if unknown := given.keys() - self.defaults.keys():
             known = ", ".join(self.defaults)
             raise InputError(f"The {self.name} learner has no option {min(unknown)[:40]}. Its options are {known}.")
-        form = self.form({**self.defaults, **given})
-        if not form.is_valid():
-            raise InputError(" ".join(f"{name}: {errors[0]!s}" for name, errors in form.errors.items()))
-        return form.cleaned_data
+        return cleaned(self.form({**self.defaults, **given}))
 
 
 class NumbersField(forms.Field):

@@ -10,6 +10,7 @@ from rules.engine.counts import Counts
 from rules.models.rules import Rule
 from wsdreview.accounts.models import User
 from wsdreview.jobs.models import Job
+from wsdreview.wording import counted
 
 
 class Run(models.Model):
@@ -39,10 +40,7 @@ class Run(models.Model):
 
     @property
     def summary(self) -> str:
-        words, trees, rules = (
-            f"{self.totals[name]:,} {name[:-1] if self.totals[name] == 1 else name}"
-            for name in ("words", "trees", "rules")
-        )
+        words, trees, rules = (counted(self.totals[f"{noun}s"], noun) for noun in ("word", "tree", "rule"))
         source = f"{trees} for {words}" if self.totals["trees"] else words
         return f"{rules} from {source}, with {self.totals['selected']:,} selected for review."
 

@@ -6,6 +6,8 @@ from typing import Any
 
 from django.db import connection, models
 
+from wsdreview.batches import batches
+
 #: The most parameters that every SQLite takes in one statement.
 PARAMETERS = 999
 
@@ -21,7 +23,7 @@ def insert(model: type[models.Model], names: Sequence[str], rows: Sequence[tuple
     columns = [connection.ops.quote_name(str(name)) for name in [*names, *(field.column for field in others)]]
     head = f"INSERT INTO {connection.ops.quote_name(model._meta.db_table)} ({', '.join(columns)}) VALUES "
     marks, size = f"({', '.join(['%s'] * len(columns))})", PARAMETERS // len(columns)
-    chunks = [list(chain(*(row + rest for row in rows[at : at + size]))) for at in range(0, len(rows), size)]
+    chunks = [list(chain(*(row + rest for row in batch))) for batch in batches(rows, size)]
     with connection.cursor() as cursor:
         for alike in filter(None, [chunks[:-1], chunks[-1:]]):
             cursor.executemany(head + ", ".join([marks] * (len(alike[0]) // len(columns))), alike)

@@ -13,14 +13,17 @@ from django.utils import timezone
 
 from corpus.job_access import scope_of
 from corpus.models import Corpus, Instance, Sense, Split, Word
+from corpus.models.words import after_merges
 from corpus.naming import named_words
 from rules.learners import DEFAULT_LEARNER, get_learner
 from rules.models.rules import Kind, Rule, Status
 from rules.models.runs import Origin, Run, Study, Tree
 from rules.services.history import lock_words
 from wsdreview.accounts.models import User
+from wsdreview.batches import batches
 from wsdreview.errors import InputError
 from wsdreview.jobs.services import Part, submit
+from wsdreview.wording import counted
 
 RUN_JOB, WORD_JOB = "induce", "induce-word"
 
@@ -71,22 +74,20 @@ def _words_to_study(run: Run, min_sense_count: int) -> list[Word]:
     if studied := [word for word in words if word.pk in wanted]:
         return sorted(studied, key=lambda word: (-word.size, word.name))
     raise InputError(
-        f"There is nothing to learn: a word needs two senses with at least {min_sense_count} training "
-        f"sentence{'s' * (min_sense_count > 1)} each. Add sentences, or lower the number that a sense needs."
+        "There is nothing to learn: a word needs two senses with at least "
+        f"{counted(min_sense_count, 'training sentence')} each. Add sentences, or lower the number that a sense needs."
     )
 
 
 def _ambiguous(corpus: Corpus, word_ids: list[int], min_sense_count: int) -> set[int]:
-    merged = dict(Sense.objects.filter(word__corpus=corpus).exclude(merged_into=None).values_list("pk", "merged_into"))
+    merged = Sense.objects.filter(word__corpus=corpus).exclude(merged_into=None)
+    counts_as = after_merges(dict(merged.values_list("pk", "merged_into")))
     counts: dict[int, Counter[int]] = defaultdict(Counter)
-    for at in range(0, len(word_ids), 900):
-        instances = Instance.objects.visible().filter(word__in=word_ids[at : at + 900], split=Split.TRAIN)
+    for batch in batches(word_ids):
+        instances = Instance.objects.visible().filter(word__in=batch, split=Split.TRAIN)
         for word_id, sense_ids, count in instances.values_list("word_id", "sense_ids").annotate(Count("pk")):
             if sense_ids:
-                sense = sense_ids[0]
-                while sense in merged:
-                    sense = merged[sense]
-                counts[word_id][sense] += count
+                counts[word_id][counts_as.get(sense_ids[0], sense_ids[0])] += count
     return {pk for pk, senses in counts.items() if sum(count >= min_sense_count for count in senses.values()) > 1}
 
 

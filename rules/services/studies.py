@@ -24,6 +24,7 @@ from rules.services import bulk
 from rules.services.catalogue import count_fields
 from rules.services.history import lock_words
 from rules.services.recount import COUNT_FIELDS, recount
+from wsdreview.batches import batches
 
 #: Rules written in one transaction: few enough that a verdict never waits long for SQLite's one write lock.
 BATCH = 500
@@ -60,9 +61,9 @@ def study_word(*, run: Run, word: Word, attempt: int, batch: Callable[[], Abstra
     with batch():
         study.save()
         bulk.insert(Tree, GrownTree._fields, findings.trees, study_id=study.pk)
-    for at in range(0, len(drafts), BATCH):
+    for some in batches(drafts, BATCH):
         with batch():
-            _store(study, drafts[at : at + BATCH])
+            _store(study, some)
     return study
 
 

@@ -6,6 +6,7 @@ from rules.services.recount import recount_stale, stale_words
 from wsdreview.jobs.attempts import Attempt
 from wsdreview.jobs.registry import Result, periodic, register
 from wsdreview.jobs.services import submit
+from wsdreview.wording import counted
 
 RECOUNT_JOB = "recount"
 
@@ -20,7 +21,7 @@ def submit_recounts() -> None:
 def _recount(attempt: Attempt) -> Result:
     corpus = Corpus.objects.filter(pk=attempt.params["corpus"]).first()
     words = recount_stale(corpus, attempt.progress) if corpus else 0
-    return {"words": words, "summary": f"Recounted the rules of {words:,} word{'s' * (words != 1)}."}
+    return {"words": words, "summary": f"Recounted the rules of {counted(words, 'word')}."}
 
 
 register(RECOUNT_JOB, work=_recount)

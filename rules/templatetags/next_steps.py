@@ -6,7 +6,7 @@ from django import template
 from django.db.models import Count
 
 from corpus.models import Corpus
-from rules.models.rules import Status
+from rules.models.rules import UNDER_REVIEW, Status
 
 register = template.Library()
 
@@ -14,8 +14,7 @@ register = template.Library()
 @register.inclusion_tag("rules/next_steps.html")
 def next_steps(corpus: Corpus) -> dict[str, Any]:
     # Dropped rules, which are most of them, need no counting.
-    open_or_judged = [Status.SELECTED, Status.DISPUTED, Status.ACCEPTED, Status.REJECTED]
-    counts = dict(corpus.rules.visible().filter(status__in=open_or_judged).values_list("status").annotate(Count("pk")))
+    counts = dict(corpus.rules.visible().filter(status__in=UNDER_REVIEW).values_list("status").annotate(Count("pk")))
     runs = corpus.runs.filter(finished__isnull=False).count()
     release = corpus.releases.order_by("-number").values_list("number", flat=True).first()
     if counts.get(Status.SELECTED) or counts.get(Status.DISPUTED):

@@ -1,10 +1,9 @@
 import pytest
 
 from corpus.models import Role
+from tests.browser.driver import expect
 from tests.factories import PASSWORD
 from wsdreview.accounts.services.links import first_admin_link
-
-expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright: see requirements-dev.txt").expect
 
 
 def sign_up(page, name):

@@ -1,9 +1,6 @@
-import pytest
-
 from corpus.models import Change
+from tests.browser.driver import expect
 from tests.corpus.alignment.texts import PAIRS, make_automatic, write_files
-
-expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright: see requirements-dev.txt").expect
 
 
 def test_tags_are_checked_by_keyboard_and_a_failed_save_is_shown(open_as, come, annotator, assert_accessible):

@@ -1,11 +1,8 @@
 """Correcting tags, editing senses and the settings, as a manager does them."""
 
-import pytest
-
 from corpus.models import Corpus
+from tests.browser.driver import expect
 from tests.factories import COME, add_word
-
-expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright: see requirements-dev.txt").expect
 
 
 def test_a_tag_is_found_corrected_and_undone(open_as, corpus, come, annotator, assert_accessible):

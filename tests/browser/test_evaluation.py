@@ -4,11 +4,10 @@ import subprocess
 
 import pytest
 
-from tests.corpus.importing import command
+from tests.browser.driver import expect
+from tests.commands import command
 from tests.evaluation.conftest import TEST
 from tests.factories import add_rule, add_word
-
-expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright: see requirements-dev.txt").expect
 
 ENGLISH_PORTUGUESE = """sentence,word,sense,split
 When will you <head>come</head> back?,come.v,voltar,train

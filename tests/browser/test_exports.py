@@ -1,8 +1,5 @@
-import pytest
-
+from tests.browser.driver import expect
 from tests.factories import add_rule
-
-expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright: see requirements-dev.txt").expect
 
 
 def test_a_reader_sees_what_a_format_leaves_out_and_downloads_it(open_as, assert_accessible, reader, come):

@@ -1,12 +1,9 @@
-import pytest
-
 from corpus.job_access import scope_of
+from tests.browser.driver import expect
 from wsdreview.errors import Problem
 from wsdreview.jobs.attempts import claim
 from wsdreview.jobs.liveness import report_alive
 from wsdreview.jobs.services import submit
-
-expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright: see requirements-dev.txt").expect
 
 
 def test_a_job_is_watched_cancelled_and_tried_again(open_as, assert_accessible, corpus, manager, admin):

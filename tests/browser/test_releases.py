@@ -1,8 +1,5 @@
-import pytest
-
+from tests.browser.driver import expect
 from tests.factories import add_rule
-
-expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright: see requirements-dev.txt").expect
 
 
 def test_a_manager_orders_rules_publishes_and_tries_the_release(english, open_as, assert_accessible, manager, come):

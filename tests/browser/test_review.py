@@ -3,9 +3,8 @@ import re
 import pytest
 
 from rules.models import Rule, Verdict
+from tests.browser.driver import expect
 from tests.factories import add_rule, add_word
-
-expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright: see requirements-dev.txt").expect
 
 
 @pytest.fixture

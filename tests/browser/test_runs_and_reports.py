@@ -1,12 +1,9 @@
 from pathlib import Path
 
-import pytest
-
 from rules.reports.catalogue import REPORTS
 from rules.services.runs import start_run
+from tests.browser.driver import expect
 from tests.factories import add_word
-
-expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright: see requirements-dev.txt").expect
 
 
 def test_a_manager_runs_the_study_and_downloads_a_report(open_as, assert_accessible, manager, come, run_jobs):

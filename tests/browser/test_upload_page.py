@@ -3,9 +3,8 @@
 import pytest
 
 from corpus.models import Instance
+from tests.browser.driver import expect
 from tests.corpus.test_uploading import ROWS, TABLE
-
-expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright: see requirements-dev.txt").expect
 
 DROP = """([name, text]) => {
     const dataTransfer = new DataTransfer();

@@ -4,11 +4,8 @@ import json
 from importlib.resources import files
 from urllib.request import Request, urlopen
 
-import pytest
-
+from tests.browser.driver import expect
 from tests.factories import PASSWORD
-
-expect = pytest.importorskip("playwright.sync_api", reason="needs Playwright: see requirements-dev.txt").expect
 
 
 def test_the_papers_study(open_as, admin, worker, live_server):

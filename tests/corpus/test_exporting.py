@@ -12,10 +12,9 @@ from corpus.formats.c45names import read_c45
 from corpus.formats.sources import open_source
 from corpus.models import Instance, Sense
 from corpus.services.exports import Selection, export_corpus
+from tests.commands import command
 from tests.corpus.formats.samples import CONLLU, CSV, SEMCOR, SENSEVAL
-from tests.corpus.importing import command, instances, load  # noqa: F401
-
-# ruff: noqa: F811
+from tests.corpus.importing import instances
 
 AWKWARD = [
     {"word": "come.v", "senses": ["a|b; c", "50%20", "=x"], "text": '=1+1 <head>came</head> "<b>&amp;" #, it\'s _ é'},

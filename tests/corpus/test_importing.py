@@ -8,12 +8,10 @@ from corpus.services import storing
 from corpus.services.imports import finish_import, run_import, start_import
 from corpus.services.summaries import missing_layers, preview
 from tests.corpus.formats.samples import ALL_WORDS, CONLLU, CSV, SEMCOR, SENSEVAL
-from tests.corpus.importing import instances, load  # noqa: F401
+from tests.corpus.importing import instances
 from wsdreview.errors import ConflictError
 from wsdreview.jobs.attempts import claim
 from wsdreview.jobs.uploads import store_upload
-
-# ruff: noqa: F811
 
 BAD = CSV + "They sat.,come.v,vir\n,go,ir\n"
 CHINESE = "sentence,word,sense\n我们学习中医理论。,中医,medicine\n"

@@ -10,9 +10,6 @@ from django.urls import reverse
 from corpus.formats.reading import Reading
 from corpus.models import Corpus, Instance, Sense
 from corpus.services.summaries import preview
-from tests.corpus.importing import load  # noqa: F401
-
-# ruff: noqa: F811
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,6 @@ from corpus.features import wordnet
 from corpus.features.sense_keys import definition
 from corpus.models import Sense, Sentence
 from corpus.typography import printed_text
-from tests.corpus.importing import load  # noqa: F401
 
 needs_wordnet = pytest.mark.skipif(not wordnet.installed(), reason="needs WordNet (Debian's wordnet-base)")
 
@@ -38,14 +37,14 @@ def test_other_labels_have_none(label):
     assert definition(label) == ""
 
 
-def test_senses_have_no_gloss_without_wordnet(load, monkeypatch, tmp_path):  # noqa: F811
+def test_senses_have_no_gloss_without_wordnet(load, monkeypatch, tmp_path):
     monkeypatch.setenv("WSDREVIEW_WORDNET", str(tmp_path))
     load({"a.xml": SEMCOR})
     assert Sense.objects.get().gloss == ""
 
 
 @needs_wordnet
-def test_the_concordance_shows_glosses_and_printed_text(load, client, admin):  # noqa: F811
+def test_the_concordance_shows_glosses_and_printed_text(load, client, admin):
     load({"a.xml": SEMCOR})
     sense = Sense.objects.get()
     client.force_login(admin)

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from evaluation.services.evaluations import start_evaluations
 from evaluation.services.files import submit_file
 from evaluation.services.results import with_scores
-from tests.corpus.importing import command
+from tests.commands import command
 from tests.factories import add_word
 
 TEST = [

@@ -98,7 +98,7 @@ def test_an_annotator_sees_figures_but_no_test_sentence(both, tested, client, ap
                     client.get(url(name, *arguments), query),
                     api(user).get(url(f"api:{name}", *arguments), query),
                 ):
-                    assert (response.status_code, b"tomorrow" in response.content) == (status, False), name
+                    assert (response.status_code, b"tomorrow" in response.getvalue()) == (status, False), name
 
 
 def test_only_a_manager_changes_anything(both, client, api, annotator):

@@ -6,7 +6,7 @@ from corpus.services.tags import describe_sense
 from evaluation.scoring.scorer import Score
 from evaluation.services.evaluations import start_evaluations
 from rules.services.releases import publish
-from tests.corpus.importing import command
+from tests.commands import command
 from tests.evaluation.conftest import TEST, ids_of_test, run_json, scored
 from tests.factories import add_rule, add_word
 from wsdreview.errors import InputError

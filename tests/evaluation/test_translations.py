@@ -5,7 +5,7 @@ from evaluation.reports.errors import Selection, cases, unmapped
 from evaluation.scoring.scorer import Score
 from evaluation.services.questions import sentences_to_translate
 from evaluation.services.results import all_sheets
-from tests.corpus.importing import command
+from tests.commands import command
 from tests.evaluation.conftest import TEST, run_json, scored
 from tests.factories import add_rule, add_word
 

@@ -1,4 +1,6 @@
 from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
 from rest_framework.reverse import reverse
 
 from wsdreview.jobs.models import Job
@@ -27,3 +29,9 @@ class JobSerializer(serializers.ModelSerializer):
 
     def get_url(self, job: Job) -> str:
         return reverse("api:job", args=[job.pk], request=self.context.get("request"))
+
+
+def started(request: Request, job: Job) -> Response:
+    """The answer to a request whose work goes on as a job."""
+    data = JobSerializer(job, context={"request": request}).data
+    return Response(data, status=202, headers={"Location": data["url"]})

@@ -14,6 +14,7 @@ from wsdreview.accounts.models import User
 from wsdreview.errors import InputError
 from wsdreview.jobs.models import Upload, UploadChunk
 from wsdreview.jobs.services import storable
+from wsdreview.refusals import upload_too_large
 
 CHUNK_BYTES = 2**20
 #: A failed job can be tried again for this long.
@@ -24,7 +25,7 @@ def store_upload(file: File, user: User | None = None, scope: str = "") -> Uploa
     """Store the file a chunk at a time. Call it outside a transaction, so that other writers get their turn."""
     name = _plain_name(file.name or "")
     if file.size > settings.MAX_UPLOAD_BYTES:
-        raise InputError(f"{name} is larger than the limit of {settings.MAX_UPLOAD_BYTES // 2**20} MB.")
+        raise upload_too_large()
     upload = Upload.objects.create(name=name, size=file.size, user=user, scope=scope)
     file.seek(0)
     while data := file.read(CHUNK_BYTES):

@@ -1,28 +1,20 @@
 """Tagging a corpus from parallel text, by command, API and page."""
 
-import io
-import json
-
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 from django.urls import reverse
 
 from corpus.models import Corpus, Import, Instance, Membership, Role, Sense
 from corpus.models.parallel import PairBatch, ParallelText
 from corpus.services import aligning
 from corpus.services.corpora import delete_corpus
+from tests.commands import result_of
 from tests.corpus.alignment.texts import PAIRS, write_files
 from wsdreview.jobs.models import Job
 
 pytestmark = pytest.mark.django_db
 LANGUAGES = {"source_language": "en", "target_language": "pt"}
-
-
-def command(*arguments):
-    output = io.StringIO()
-    call_command(*map(str, arguments), "--json", stdout=output, stderr=io.StringIO())
-    return json.loads(output.getvalue())
 
 
 def table(pairs=PAIRS):
@@ -36,11 +28,11 @@ def files(tmp_path):
 
 @pytest.fixture
 def text(corpus, files):
-    return ParallelText.objects.get(pk=command("import_parallel", "memory", *files, "--corpus", corpus.name)["id"])
+    return ParallelText.objects.get(pk=result_of("import_parallel", "memory", *files, "--corpus", corpus.name)["id"])
 
 
 def test_the_command_makes_a_corpus_of_automatic_tags_with_their_translations(files, english):
-    summary = command("align", "new", *files, "--words", "come.v,bank,zebra.n")
+    summary = result_of("align", "new", *files, "--words", "come.v,bank,zebra.n")
     assert summary["words"] == {
         "bank.n": {"instances": 24, "senses": {"banco": 12, "margem": 12}},
         "come.v": {"instances": 60, "senses": {"vir": 36, "voltar": 24}},
@@ -62,9 +54,9 @@ def test_a_text_can_be_the_test_split_and_then_stays_unseen(corpus, files, manag
 
 
 def test_the_same_pairs_add_only_new_words_whatever_file_they_come_in(files, tmp_path, english):
-    command("align", "new", *files, "--words", "come.v")
+    result_of("align", "new", *files, "--words", "come.v")
     (tmp_path / "again.tsv").write_bytes(table().read())
-    summary = command("align", "new", tmp_path / "again.tsv", *files[2:], "--words", "come,bank.n")
+    summary = result_of("align", "new", tmp_path / "again.tsv", *files[2:], "--words", "come,bank.n")
     assert (summary["added"], summary["words"]["come.v"]["instances"]) == (24, 60)
 
 
@@ -80,13 +72,13 @@ def test_the_same_pairs_add_only_new_words_whatever_file_they_come_in(files, tmp
 )
 def test_bad_input_stores_nothing(files, options, message):
     with pytest.raises(CommandError, match=message):
-        command("align", "new", *files, "--keep-as", "kept", *options)
+        result_of("align", "new", *files, "--keep-as", "kept", *options)
     assert not (Corpus.objects.exists() or ParallelText.objects.exists())
 
 
 def test_a_corpus_keeps_its_languages(come, files):
     with pytest.raises(CommandError, match="translations into pt, not es"):
-        command("align", "verbs", *files, "--to", "es", "--words", "come.v")
+        result_of("align", "verbs", *files, "--to", "es", "--words", "come.v")
 
 
 def test_a_job_that_fails_at_its_end_leaves_nothing(corpus, files, monkeypatch):
@@ -95,29 +87,29 @@ def test_a_job_that_fails_at_its_end_leaves_nothing(corpus, files, monkeypatch):
 
     monkeypatch.setattr(aligning, "_describe_senses", fail)
     with pytest.raises(CommandError, match="Too late"):
-        command("align", corpus.name, *files, "--words", "come.v", "--keep-as", "kept")
+        result_of("align", corpus.name, *files, "--words", "come.v", "--keep-as", "kept")
     assert [model.objects.count() for model in (Import, Instance, ParallelText, PairBatch)] == [0] * 4
 
 
 def test_a_name_stands_for_one_text(files, tmp_path):
-    assert [command("import_parallel", "memory", *files)["pairs"] for _ in range(2)] == [len(PAIRS)] * 2
+    assert [result_of("import_parallel", "memory", *files)["pairs"] for _ in range(2)] == [len(PAIRS)] * 2
     write_files(tmp_path, PAIRS[:50])
     with pytest.raises(CommandError, match="Another parallel text is named memory"):
-        command("import_parallel", "memory", *files)
+        result_of("import_parallel", "memory", *files)
     assert ParallelText.objects.get().pairs() == PAIRS
 
 
 def test_pairs_are_paged_across_batches(corpus, files, manager, api, monkeypatch):
     monkeypatch.setattr(PairBatch, "SIZE", 7)
-    url = reverse("api:parallel-pairs", args=[command("import_parallel", "memory", *files, "--shared")["id"]])
+    url = reverse("api:parallel-pairs", args=[result_of("import_parallel", "memory", *files, "--shared")["id"]])
     page = api(manager).get(url, {"page": 2, "page_size": 10}).json()
     assert [(pair["sentence"], pair["translation"]) for pair in page["results"]] == PAIRS[10:20]
     assert api(manager).get(url, {"page": 99}).json() == {"next": None, "results": []}
 
 
 def test_who_sees_and_deletes_which_texts(text, files, admin, manager, annotator, outsider, api):
-    command("import_parallel", "site", *files)
-    shared = command("import_parallel", "shared", *files, "--shared")["id"]
+    result_of("import_parallel", "site", *files)
+    shared = result_of("import_parallel", "shared", *files, "--shared")["id"]
     Membership.objects.create(corpus=Corpus.objects.create(name="other"), user=outsider, role=Role.MANAGER)
     listed = [api(user).get(reverse("api:parallel-texts")).json() for user in (admin, manager, outsider, annotator)]
     names = [[found["name"] for found in page["results"]] for page in listed]

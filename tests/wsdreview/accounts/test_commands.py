@@ -1,9 +1,7 @@
-import io
-import json
-
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
+from tests.commands import result_of
 from tests.factories import PASSWORD
 from wsdreview.accounts.management.commands import create_user
 from wsdreview.accounts.models import User
@@ -11,17 +9,11 @@ from wsdreview.accounts.models import User
 pytestmark = pytest.mark.django_db
 
 
-def run(*arguments):
-    out = io.StringIO()
-    call_command(*arguments, "--json", stdout=out)
-    return json.loads(out.getvalue())
-
-
 def test_a_new_admins_token_opens_the_api(client, monkeypatch, corpus):
     monkeypatch.setenv("WSDREVIEW_PASSWORD", PASSWORD)
-    assert run("create_user", "ana", "--admin") == {"user": "ana", "admin": True}
+    assert result_of("create_user", "ana", "--admin") == {"user": "ana", "admin": True}
     assert User.named("ana").check_password(PASSWORD)
-    headers = {"Authorization": f"Token {run('create_token', 'Ana')['token']}"}
+    headers = {"Authorization": f"Token {result_of('create_token', 'Ana')['token']}"}
     assert client.get("/api/v1/corpora/verbs/members/", headers=headers).status_code == 200
 
 
@@ -38,7 +30,7 @@ def test_bad_input_is_refused_with_its_cause(monkeypatch, outsider, arguments, p
     monkeypatch.setenv("WSDREVIEW_PASSWORD", password)
     monkeypatch.setattr("sys.stdin.isatty", lambda: False)
     with pytest.raises(CommandError, match=cause):
-        run(*arguments)
+        result_of(*arguments)
     assert User.objects.count() == 1
 
 
@@ -48,12 +40,12 @@ def test_a_prompted_password_is_typed_twice(monkeypatch):
     monkeypatch.setattr("sys.stdin.isatty", lambda: True)
     monkeypatch.setattr(create_user, "getpass", lambda prompt: next(typed))
     with pytest.raises(CommandError, match="differ"):
-        run("create_user", "ana")
-    assert run("create_user", "ana") == {"user": "ana", "admin": False}
+        result_of("create_user", "ana")
+    assert result_of("create_user", "ana") == {"user": "ana", "admin": False}
 
 
 def test_the_first_admins_link_is_printed_only_while_there_is_no_admin(client, request):
-    assert client.get(run("first_admin_link")["link"]).status_code == 200
+    assert client.get(result_of("first_admin_link")["link"]).status_code == 200
     request.getfixturevalue("admin")
     with pytest.raises(CommandError, match="has an admin"):
-        run("first_admin_link")
+        result_of("first_admin_link")

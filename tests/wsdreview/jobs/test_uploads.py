@@ -44,7 +44,7 @@ def test_a_name_cannot_leave_its_folder(given, kept):
 
 def test_a_file_past_the_limit_is_not_stored(settings):
     settings.MAX_UPLOAD_BYTES = 2**20
-    with pytest.raises(InputError, match="limit of 1 MB"):
+    with pytest.raises(InputError, match="at most 1 MB"):
         store(bytes(2**20 + 1))
     assert not Upload.objects.exists()
 
