@@ -20,9 +20,6 @@ class Command(import_corpus.Command):
         parser.add_argument("--keep-as", default="", metavar="NAME", help="also store the pairs as a parallel text")
 
     def run(self, **options: Any) -> Result:
-        given = {
-            "text": files_of(options),
-            "name": options["keep_as"],
-            **{key: options[key] for key in ("words", "split")},
-        }
+        given = {"text": files_of(options), "name": options["keep_as"]}
+        given |= {key: options[key] for key in ("words", "split")}
         return self.import_into(options["corpus"], lambda corpus: start_alignment(corpus=corpus, **given))
