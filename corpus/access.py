@@ -1,22 +1,12 @@
 """Every page and endpoint gets its corpus or word here, so that membership is checked in one place."""
 
-from typing import cast
-
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q
-from django.http import Http404, HttpRequest
+from django.http import Http404
 from django.shortcuts import get_object_or_404
-from rest_framework.request import Request
 
 from corpus.models import Corpus, Role, Word
-from wsdreview.accounts.models import User
-
-AnyRequest = HttpRequest | Request
-
-
-def user_of(request: AnyRequest) -> User:
-    """The signed-in user. Middleware and the API's permission class have turned everyone else away."""
-    return cast(User, request.user)
+from wsdreview.accounts.access import AnyRequest, user_of
 
 
 def find_corpus(request: AnyRequest, where: Q, role: Role = Role.READER) -> Corpus:

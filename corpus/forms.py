@@ -1,13 +1,15 @@
-"""Forms for a corpus's settings."""
+"""Forms for a corpus's settings, its senses and its tags."""
 
 from typing import Any
 
 from django import forms
 
+from corpus.formats.records import split_senses
 from corpus.models import Corpus
 from corpus.services.splits import DEFAULT_SHARE, MAX_SEED, MAX_SHARE, MIN_SHARE
 from corpus.tagging.languages import language_code
 from wsdreview.errors import InputError
+from wsdreview.limits import check_json
 
 
 class LanguageField(forms.CharField):
@@ -63,3 +65,27 @@ class SenseForm(forms.Form):
         help_text="Separate them with “;”.",
         widget=forms.TextInput({"dir": "auto"}),
     )
+
+
+class LabelsField(forms.JSONField):
+    """A list of labels in one control. A label may hold any separator, so the list travels as JSON."""
+
+    def clean(self, value: Any) -> list[str]:
+        try:
+            labels = super().clean(value) or []
+            check_json(labels)
+        except (ValueError, RecursionError):
+            labels = None
+        if not isinstance(labels, list) or not all(isinstance(label, str) for label in labels):
+            raise forms.ValidationError("Expected a list of labels.")
+        return labels
+
+
+class TagForm(forms.Form):
+    seen = LabelsField(required=False)
+    senses = LabelsField(required=False)
+    typed = forms.CharField(required=False)
+
+    def labels(self) -> list[str]:
+        typed = self.cleaned_data["typed"]
+        return split_senses(typed) if typed else self.cleaned_data["senses"]

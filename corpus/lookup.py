@@ -3,8 +3,9 @@
 from django.db.models import Q
 from django.shortcuts import get_object_or_404
 
-from corpus.access import AnyRequest, find_corpus
+from corpus.access import find_corpus
 from corpus.models import Change, Instance, Role, Sense, Split
+from wsdreview.accounts.access import AnyRequest
 
 
 def get_instance(request: AnyRequest, instance_id: int, role: Role = Role.READER) -> Instance:

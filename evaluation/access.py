@@ -2,9 +2,10 @@
 
 from django.shortcuts import get_object_or_404
 
-from corpus.access import AnyRequest, get_corpus
+from corpus.access import get_corpus
 from corpus.models import Role
 from evaluation.models import Evaluation
+from wsdreview.accounts.access import AnyRequest
 
 
 def get_evaluation(request: AnyRequest, name: str, evaluation_id: int, role: Role = Role.READER) -> Evaluation:

@@ -12,6 +12,7 @@ from evaluation.services.files import KINDS
 from evaluation.systems import SYSTEMS, VARIANTS
 from rules.reports.tables import FORMATS
 from wsdreview.errors import InputError
+from wsdreview.rest import id_field
 
 
 class Input(serializers.Serializer[Any]):
@@ -24,16 +25,6 @@ class Input(serializers.Serializer[Any]):
             first = next(iter(messages.values()))[0] if isinstance(messages, dict) else messages[0]
             raise InputError(f"{name.capitalize()}: {first}")
         return given.validated_data
-
-    @classmethod
-    def checked(cls, data: Any) -> dict[str, Any]:
-        given = cls(data=data)
-        given.is_valid(raise_exception=True)
-        return given.validated_data
-
-
-def _id(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=1, max_value=2**31 - 1, **options)
 
 
 def _text(length: int, help_text: str) -> serializers.CharField:
@@ -50,7 +41,7 @@ class NewEvaluation(Input):
     words = serializers.ListField(
         child=serializers.CharField(max_length=200), max_length=10_000, required=False, help_text="By default, all."
     )
-    release = _id(required=False, help_text="For `release`. By default, the latest.")
+    release = id_field(required=False, help_text="For `release`. By default, the latest.")
     model = _text(500, "For `contextual`: one of the encoders that the site offers.")
     parallel = _text(80, "For `smt` and `unsupervised`: the name of a parallel text.")
     variants = serializers.ListField(
@@ -70,7 +61,7 @@ class EvaluationFile(Input):
 
 class ComparisonQuery(Input):
     id = serializers.ListField(
-        child=_id(), max_length=MAX_SYSTEMS, error_messages={"required": "Choose the evaluations to compare."}
+        child=id_field(), max_length=MAX_SYSTEMS, error_messages={"required": "Choose the evaluations to compare."}
     )
     grain = serializers.ChoiceField(GRAINS, default="fine", help_text="Coarse and mixed need a sense map.")
 
@@ -80,18 +71,18 @@ class TableQuery(ComparisonQuery):
 
 
 class WordQuery(Input):
-    word = _id(help_text="A word's id.")
+    word = id_field(help_text="A word's id.")
 
 
 class SentenceQuery(Input):
     show = serializers.ChoiceField(list(SHOWN.items()), default="all")
-    word = _id(required=False, help_text="A word's id.")
+    word = id_field(required=False, help_text="A word's id.")
     right = _text(200, "With `answer`, a cell of the word's confusion matrix.")
     answer = _text(200, "Empty for instances that were not attempted.")
     translation = _text(200, "The lemma that the target became.")
-    beaten_by = _id(required=False, help_text="The id of an evaluation that did better on the sentence.")
+    beaten_by = id_field(required=False, help_text="The id of an evaluation that did better on the sentence.")
 
 
 class NewGloss(Input):
-    sense = _id()
+    sense = id_field()
     gloss = serializers.CharField(max_length=200)

@@ -6,10 +6,11 @@ from django.db.models import Q
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from corpus.access import AnyRequest, find_corpus, get_corpus
+from corpus.access import find_corpus, get_corpus
 from corpus.models import Role, Word
 from corpus.tokens import fold
 from rules.models import Event, Rule
+from wsdreview.accounts.access import AnyRequest
 from wsdreview.errors import InputError
 
 

@@ -1,3 +1,5 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django.forms import BaseForm
@@ -15,3 +17,12 @@ def cleaned(form: BaseForm) -> dict[str, Any]:
     if not form.is_valid():
         raise InputError(" ".join(f"{name}: {errors[0]!s}" for name, errors in form.errors.items()))
     return form.cleaned_data
+
+
+@contextmanager
+def errors_shown_in(form: BaseForm) -> Iterator[None]:
+    """A service's refusal becomes the form's error, so that what was typed is kept."""
+    try:
+        yield
+    except InputError as error:
+        form.add_error(None, error.message)

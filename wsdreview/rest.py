@@ -1,4 +1,4 @@
-"""What every endpoint shares: paged lists and one shape of error."""
+"""What every endpoint shares: reading a request, paged lists and one shape of error."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
@@ -9,6 +9,7 @@ from django.core import exceptions as django_errors
 from django.db.models import QuerySet
 from django.http import Http404, HttpResponse
 from rest_framework import exceptions, pagination, serializers, views
+from rest_framework.permissions import SAFE_METHODS
 from rest_framework.renderers import TemplateHTMLRenderer
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -28,6 +29,28 @@ class Flag(serializers.BooleanField):
     default_empty_html: Any = serializers.empty
 
 
+def id_field(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=1, max_value=2**53, **options)
+
+
+def texts_field(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(), **options)
+
+
+def read(serializer: type[serializers.Serializer[Any]], request: Request, *, partial: bool = False) -> dict[str, Any]:
+    """The validated body of a request, or the query of one that changes nothing."""
+    given = serializer(data=request.query_params if request.method in SAFE_METHODS else request.data, partial=partial)
+    given.is_valid(raise_exception=True)
+    return given.validated_data
+
+
+class DownloadView(views.APIView):
+    """A parameter chooses the file's type, whatever `Accept` says."""
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        return super().perform_content_negotiation(request, force=True)
+
+
 class PageQuery(serializers.Serializer[Any]):
     page = serializers.IntegerField(min_value=1, max_value=10**9, default=1, help_text="Counts from 1.")
     page_size = serializers.IntegerField(min_value=1, max_value=1000, default=100, help_text="Results in a page.")
@@ -39,9 +62,8 @@ class Pagination(pagination.BasePagination):
     next: str | None = None
 
     def paginate_queryset(self, queryset: Items, request: Request, view: views.APIView | None = None) -> list[Any]:
-        query = PageQuery(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        page, size = query.validated_data["page"], query.validated_data["page_size"]
+        query = read(PageQuery, request)
+        page, size = query["page"], query["page_size"]
         items = list(_in_total_order(queryset)[(page - 1) * size : page * size + 1])
         self.next = replace_query_param(request.build_absolute_uri(), "page", page + 1) if len(items) > size else None
         return items[:size]

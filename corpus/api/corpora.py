@@ -10,12 +10,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from corpus.access import get_corpus, user_of
+from corpus.access import get_corpus
 from corpus.models import Corpus, Role
 from corpus.models.corpora import DevSplit
 from corpus.services import splits
 from corpus.services.corpora import configure_corpus, create_corpus, delete_corpus
-from wsdreview.rest import paged
+from wsdreview.accounts.access import user_of
+from wsdreview.rest import paged, read
 
 
 class CorpusSettingsSerializer(serializers.ModelSerializer):
@@ -58,9 +59,8 @@ class Corpora(APIView):
     def post(self, request: Request) -> Response:
         if not user_of(request).is_superuser:
             raise PermissionDenied("Only an admin can create a corpus.")
-        given = CorpusSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        name = create_corpus(**given.validated_data).name
+        given = read(CorpusSerializer, request)
+        name = create_corpus(**given).name
         return Response(CorpusSerializer(get_corpus(request, name)).data, status=201)
 
 
@@ -73,9 +73,8 @@ class OneCorpus(APIView):
     @extend_schema(summary="Change a corpus's settings", request=CorpusSettingsSerializer, responses=CorpusSerializer)
     def patch(self, request: Request, name: str) -> Response:
         corpus = get_corpus(request, name, Role.MANAGER)
-        given = CorpusSettingsSerializer(data=request.data, partial=True)
-        given.is_valid(raise_exception=True)
-        configure_corpus(corpus=corpus, **given.validated_data)
+        given = read(CorpusSettingsSerializer, request, partial=True)
+        configure_corpus(corpus=corpus, **given)
         return Response(CorpusSerializer(corpus).data)
 
     @extend_schema(
@@ -98,9 +97,8 @@ class Dev(APIView):
     @extend_schema(summary="Set a share of the training instances aside as dev", request=DrawSerializer)
     def post(self, request: Request, name: str) -> Response:
         corpus = get_corpus(request, name, Role.MANAGER)
-        given = DrawSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        splits.set_dev_aside(corpus=corpus, **given.validated_data)
+        given = read(DrawSerializer, request)
+        splits.set_dev_aside(corpus=corpus, **given)
         return _splits(corpus)
 
     @extend_schema(summary="Put the instances that were set aside back", responses={200: SplitsSerializer})

@@ -4,17 +4,17 @@ from typing import Any
 
 from django.http import StreamingHttpResponse
 from django.urls import path
-from django.utils.http import content_disposition_header
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
-from rest_framework.views import APIView
 
 from corpus.access import get_corpus
 from corpus.features import SETTINGS
 from corpus.models import Role, Split
 from corpus.services.exports import EXPORT_FORMATS, Selection, export_corpus
+from wsdreview.downloads import attachment
+from wsdreview.rest import DownloadView, read
 
 _MEDIA_TYPES = sorted({kind.content_type.partition(";")[0] for kind in EXPORT_FORMATS.values()})
 
@@ -29,11 +29,7 @@ class ExportQuery(serializers.Serializer[Any]):
 
 
 @extend_schema(tags=["corpora"])
-class CorpusExport(APIView):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """`format` chooses the file's type, whatever `Accept` says."""
-        return super().perform_content_negotiation(request, force=True)
-
+class CorpusExport(DownloadView):
     @extend_schema(
         summary="Download the corpus or its feature tables (managers)",
         parameters=[ExportQuery],
@@ -41,13 +37,10 @@ class CorpusExport(APIView):
     )
     def get(self, request: Request, name: str) -> StreamingHttpResponse:
         corpus = get_corpus(request, name, Role.MANAGER)
-        query = ExportQuery(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        given = query.validated_data
+        given = read(ExportQuery, request)
         selection = Selection(corpus, [given["words"]], [given["split"]] if given["split"] else Split.values)
         export = export_corpus(selection=selection, format=given["format"], setting=given["setting"])
-        disposition = content_disposition_header(as_attachment=True, filename=export.filename)
-        return StreamingHttpResponse(export.chunks, export.content_type, headers={"Content-Disposition": disposition})
+        return attachment(export.chunks, export.filename, export.content_type)
 
 
 urlpatterns = [path("corpora/<str:name>/export/", CorpusExport.as_view(), name="corpus-export")]

@@ -10,39 +10,36 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from corpus import concordance
-from corpus.access import get_word, user_of
+from corpus.access import get_word
 from corpus.api.words import ChangeSerializer
 from corpus.columns import current_senses
 from corpus.inventory import UNTAGGED, find_rows, instance_features
 from corpus.lookup import get_instance
 from corpus.models import Instance, Role
 from corpus.services.tags import MAX_LABEL, MAX_LABELS, labels_of, retag
-from wsdreview.rest import Pagination
-
-
-def _texts(**options: Any) -> serializers.ListField:
-    return serializers.ListField(child=serializers.CharField(), **options)
+from wsdreview.accounts.access import user_of
+from wsdreview.rest import Pagination, read, texts_field
 
 
 class InstanceSerializer(serializers.Serializer[Any]):
     id = serializers.IntegerField(source="instance.pk")
     external_id = serializers.CharField(source="instance.external_id")
-    senses = _texts()
+    senses = texts_field()
     split = serializers.CharField(source="instance.split")
     confidence = serializers.FloatField(
         source="instance.confidence", allow_null=True, help_text="Of an automatic tag that nobody has confirmed."
     )
     text = serializers.CharField(source="instance.sentence.text")
     translation = serializers.CharField(source="instance.sentence.translation")
-    tokens = _texts(source="instance.sentence.forms")
+    tokens = texts_field(source="instance.sentence.forms")
     target = serializers.IntegerField(source="instance.position", help_text="Index in `tokens`, from 0.")
 
 
 class InstanceDetailSerializer(InstanceSerializer):
     word = serializers.CharField(source="instance.word.name")
-    lemmas = _texts(source="instance.sentence.lemmas")
-    tags = _texts(source="instance.sentence.tags")
-    features = serializers.DictField(child=_texts(), help_text="The values of each known feature.")
+    lemmas = texts_field(source="instance.sentence.lemmas")
+    tags = texts_field(source="instance.sentence.tags")
+    features = serializers.DictField(child=texts_field(), help_text="The values of each known feature.")
     history = ChangeSerializer(many=True, help_text="Changes to its tag, latest first.")
 
 
@@ -59,7 +56,9 @@ class TagSerializer(serializers.Serializer[Any]):
         max_length=MAX_LABELS,
         help_text="Labels, which may be new. The present ones confirm an automatic tag, and none untags.",
     )
-    seen = _texts(required=False, help_text="The labels that you saw. If they have changed since, the answer is 409.")
+    seen = texts_field(
+        required=False, help_text="The labels that you saw. If they have changed since, the answer is 409."
+    )
 
 
 def _detail(instance: Instance) -> Response:
@@ -81,10 +80,9 @@ class Instances(APIView):
     )
     def get(self, request: Request, name: str, word_id: int) -> Response:
         word = get_word(request, name, word_id)
-        query = InstanceQuery(data=request.query_params)
-        query.is_valid(raise_exception=True)
+        query = read(InstanceQuery, request)
         pages = Pagination()
-        rows = pages.paginate_queryset(find_rows(word, **query.validated_data), request)
+        rows = pages.paginate_queryset(find_rows(word, **query), request)
         return pages.get_paginated_response(InstanceSerializer(concordance.lines(word, rows), many=True).data)
 
 
@@ -100,9 +98,7 @@ class Tag(APIView):
     @extend_schema(summary="Correct or confirm a tag", request=TagSerializer, responses=InstanceDetailSerializer)
     def put(self, request: Request, instance_id: int) -> Response:
         instance = get_instance(request, instance_id, Role.ANNOTATOR)
-        given = TagSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        tag = given.validated_data
+        tag = read(TagSerializer, request)
         retag(instance=instance, senses=tag["senses"], seen=tag.get("seen"), actor=user_of(request))
         return _detail(instance)
 

@@ -9,12 +9,13 @@ from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from corpus.access import get_corpus, user_of
+from corpus.access import get_corpus
 from corpus.models import Invitation, Role
 from corpus.services import members as service
+from wsdreview.accounts.access import user_of
 from wsdreview.accounts.models import User
 from wsdreview.accounts.services.links import revoke
-from wsdreview.rest import paged
+from wsdreview.rest import paged, read
 
 TAGS = ["members"]
 
@@ -87,9 +88,8 @@ def member(request: Request, name: str, username: str) -> Response:
         get_object_or_404(corpus.memberships, user=user)
         service.remove_member(corpus=corpus, user=user, actor=user_of(request))
         return Response(status=204)
-    body = MemberSerializer(data=request.data)
-    body.is_valid(raise_exception=True)
-    membership = service.set_role(corpus=corpus, user=user, actor=user_of(request), **body.validated_data)
+    body = read(MemberSerializer, request)
+    membership = service.set_role(corpus=corpus, user=user, actor=user_of(request), **body)
     return Response(MemberSerializer(membership).data)
 
 
@@ -114,9 +114,8 @@ def invitations(request: Request, name: str) -> Response:
     corpus = get_corpus(request, name, Role.MANAGER)
     if request.method == "GET":
         return paged(request, service.open_invitations(corpus), InvitationSerializer)
-    body = InvitationSerializer(data=request.data)
-    body.is_valid(raise_exception=True)
-    made = service.invite(corpus=corpus, issuer=user_of(request), **body.validated_data)
+    body = read(InvitationSerializer, request)
+    made = service.invite(corpus=corpus, issuer=user_of(request), **body)
     return Response(NewInvitationSerializer(made, context={"request": request}).data, status=201)
 
 

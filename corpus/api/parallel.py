@@ -13,7 +13,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from corpus import checking
-from corpus.access import get_corpus, user_of
+from corpus.access import get_corpus
 from corpus.api.instances import InstanceSerializer
 from corpus.columns import current_senses
 from corpus.models import Corpus, Role
@@ -23,9 +23,9 @@ from corpus.services.aligning import start_alignment
 from corpus.services.parallel import Files, clean_name, delete_text, start_text_import
 from corpus.services.tags import labels_of
 from corpus.services.uploads import receive
-from wsdreview.jobs.models import Job
-from wsdreview.jobs.serializers import JobProblemSerializer, JobSerializer
-from wsdreview.rest import Pagination, paged
+from wsdreview.accounts.access import user_of
+from wsdreview.jobs.serializers import JobProblemSerializer, JobSerializer, started
+from wsdreview.rest import Pagination, paged, read, texts_field
 
 PAIRS_SHOWN = 20
 _WORDS = "Such as `come.v,get.v`."
@@ -70,13 +70,13 @@ class ParallelUploadSerializer(ParallelFilesSerializer):
 class ParallelPreviewSerializer(serializers.Serializer[Any]):
     pairs = serializers.IntegerField()
     first = PairSerializer(many=True)
-    notes = serializers.ListField(child=serializers.CharField(), help_text="How each file was read.")
+    notes = texts_field(help_text="How each file was read.")
     skipped = JobProblemSerializer(many=True)
 
 
 class AlignmentSerializer(serializers.Serializer[Any]):
     text = serializers.CharField(help_text="The name of a stored parallel text.")
-    words = serializers.ListField(child=serializers.CharField(), help_text='Such as `["come.v", "get.v"]`.')
+    words = texts_field(help_text='Such as `["come.v", "get.v"]`.')
     split = serializers.RegexField("^(train|dev|test)$", default="train", help_text="train, dev or test.")
     induce = serializers.BooleanField(default=False, help_text="Induce rules for the words afterwards.")
 
@@ -89,11 +89,6 @@ class AutomaticTagQuery(serializers.Serializer[Any]):
     word = serializers.CharField(default="", allow_blank=True, help_text="Only this word, such as `come.v`.")
 
 
-def _valid(serializer: serializers.Serializer[Any]) -> dict[str, Any]:
-    serializer.is_valid(raise_exception=True)
-    return serializer.validated_data
-
-
 def _files(request: Request, corpus: Corpus, given: dict[str, Any]) -> Files:
     sent = [given[side] for side in ("file", "translations") if side in given]
     uploads = receive(corpus=corpus, files=sent, user=user_of(request))
@@ -103,11 +98,6 @@ def _files(request: Request, corpus: Corpus, given: dict[str, Any]) -> Files:
 
 def _text(request: Request, **where: object) -> ParallelText:
     return get_object_or_404(ParallelText.objects.visible_to(user_of(request)), **where)
-
-
-def _accepted(request: Request, job: Job) -> Response:
-    data = JobSerializer(job, context={"request": request}).data
-    return Response(data, status=202, headers={"Location": data["url"]})
 
 
 @extend_schema(tags=["parallel text"])
@@ -151,14 +141,12 @@ class TextUploads(APIView):
     )
     def post(self, request: Request, name: str) -> Response:
         corpus = get_corpus(request, name, Role.MANAGER)
-        given = _valid(ParallelUploadSerializer(data=request.data))
+        given = read(ParallelUploadSerializer, request)
         common: dict[str, Any] = {"corpus": corpus, "name": clean_name(given["name"]), "user": user_of(request)}
         files = _files(request, corpus, given)
         if given["words"]:
-            return _accepted(
-                request, start_alignment(text=files, words=given["words"], induce=given["induce"], **common)
-            )
-        return _accepted(request, start_text_import(files=files, **common))
+            return started(request, start_alignment(text=files, words=given["words"], induce=given["induce"], **common))
+        return started(request, start_text_import(files=files, **common))
 
 
 @extend_schema(tags=["parallel text"])
@@ -172,9 +160,9 @@ class TextPreview(APIView):
     )
     def post(self, request: Request, name: str) -> Response:
         corpus = get_corpus(request, name, Role.MANAGER)
-        read = _files(request, corpus, _valid(ParallelFilesSerializer(data=request.data))).read()
-        shown = {"pairs": len(read.pairs), "first": read.pairs[:PAIRS_SHOWN], "notes": read.notes}
-        return Response(ParallelPreviewSerializer(shown | {"skipped": map(asdict, read.skipped)}).data)
+        found = _files(request, corpus, read(ParallelFilesSerializer, request)).read()
+        shown = {"pairs": len(found.pairs), "first": found.pairs[:PAIRS_SHOWN], "notes": found.notes}
+        return Response(ParallelPreviewSerializer(shown | {"skipped": map(asdict, found.skipped)}).data)
 
 
 @extend_schema(tags=["parallel text"])
@@ -184,9 +172,9 @@ class Alignments(APIView):
     )
     def post(self, request: Request, name: str) -> Response:
         corpus = get_corpus(request, name, Role.MANAGER)
-        given = _valid(AlignmentSerializer(data=request.data))
+        given = read(AlignmentSerializer, request)
         text = _text(request, name=given.pop("text"))
-        return _accepted(request, start_alignment(corpus=corpus, text=text, user=user_of(request), **given))
+        return started(request, start_alignment(corpus=corpus, text=text, user=user_of(request), **given))
 
 
 @extend_schema(tags=["parallel text"])
@@ -199,7 +187,7 @@ class AutomaticTags(APIView):
     )
     def get(self, request: Request, name: str) -> Response:
         corpus, pages = get_corpus(request, name), Pagination()
-        queue = checking.unchecked(corpus, **_valid(AutomaticTagQuery(data=request.query_params)))
+        queue = checking.unchecked(corpus, **read(AutomaticTagQuery, request))
         instances = pages.paginate_queryset(queue.select_related("word", "sentence"), request)
         senses = {word: current_senses(word) for word in {instance.word for instance in instances}}
         rows = [{"instance": each, "senses": labels_of(each.sense_ids, senses[each.word])} for each in instances]

@@ -9,23 +9,20 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from corpus.access import get_corpus, user_of
+from corpus.access import get_corpus
 from corpus.formats.options import FORMAT_LABELS, ROLES, Options
 from corpus.models import Corpus, Import, Role
 from corpus.services.imports import start_import
 from corpus.services.uploads import preview_uploads, receive
+from wsdreview.accounts.access import user_of
 from wsdreview.jobs.models import Upload
-from wsdreview.jobs.serializers import JobProblemSerializer, JobSerializer
+from wsdreview.jobs.serializers import JobProblemSerializer, JobSerializer, started
 from wsdreview.limits import MultiPartParser
-from wsdreview.rest import paged
+from wsdreview.rest import paged, read, texts_field
 
 
 def _text(help_text: str) -> serializers.CharField:
     return serializers.CharField(default="", allow_blank=True, help_text=help_text)
-
-
-def _texts(**options: Any) -> serializers.ListField:
-    return serializers.ListField(child=serializers.CharField(), **options)
 
 
 def _counts(**options: Any) -> serializers.DictField:
@@ -52,13 +49,13 @@ class UploadSerializer(serializers.Serializer[Any]):
     skip_invalid = serializers.BooleanField(default=False, help_text="Leave bad rows out, rather than refuse the file.")
     induce = serializers.BooleanField(default=False, help_text="Start a run once the import is done.")
 
-    def options(self) -> Options:
-        given = self.validated_data
-        return Options(
-            words=[given["words"]],
-            columns=dict(column.split("=", 1) for column in given["column"]),
-            **{name: given[name] for name in ("split", "format", "encoding", "language", "skip_invalid")},
-        )
+
+def _options(given: dict[str, Any]) -> Options:
+    return Options(
+        words=[given["words"]],
+        columns=dict(column.split("=", 1) for column in given["column"]),
+        **{name: given[name] for name in ("split", "format", "encoding", "language", "skip_invalid")},
+    )
 
 
 class PreviewFileSerializer(serializers.Serializer[Any]):
@@ -67,7 +64,7 @@ class PreviewFileSerializer(serializers.Serializer[Any]):
     encoding = serializers.CharField()
     split = serializers.CharField()
     instances = serializers.IntegerField()
-    headings = _texts(help_text="Of a table.")
+    headings = texts_field(help_text="Of a table.")
     mapping = serializers.DictField(child=serializers.CharField(), help_text="The heading taken for each column.")
 
 
@@ -78,7 +75,7 @@ class PreviewSentenceSerializer(serializers.Serializer[Any]):
     target = serializers.CharField()
     right = serializers.CharField()
     word = serializers.CharField()
-    senses = _texts()
+    senses = texts_field()
     translation = serializers.CharField()
 
 
@@ -101,24 +98,23 @@ class UploadPreviewSerializer(serializers.Serializer[Any]):
     words = PreviewWordSerializer(many=True)
     problems = JobProblemSerializer(many=True)
     skippable = serializers.BooleanField(help_text="Whether `skip_invalid` gets past the problems.")
-    notes = _texts()
+    notes = texts_field()
 
 
 class ImportSerializer(serializers.ModelSerializer):
     instances = serializers.IntegerField(source="size")
     split = serializers.CharField()
-    words = _texts(help_text="The words that were asked for, if not all.")
-    lacks = _texts(help_text="Which of `tags` and `parse` its sentences lack.")
+    words = texts_field(help_text="The words that were asked for, if not all.")
+    lacks = texts_field(help_text="Which of `tags` and `parse` its sentences lack.")
 
     class Meta:
         model = Import
         fields = ["id", "name", "split", "instances", "words", "lacks", "created"]
 
 
-def _received(request: Request, corpus: Corpus) -> tuple[UploadSerializer, list[Upload], list[Upload]]:
-    given = UploadSerializer(data=request.data)
-    given.is_valid(raise_exception=True)
-    files, keys = given.validated_data["file"], given.validated_data["key"]
+def _received(request: Request, corpus: Corpus) -> tuple[dict[str, Any], list[Upload], list[Upload]]:
+    given = read(UploadSerializer, request)
+    files, keys = given["file"], given["key"]
     uploads = receive(corpus=corpus, files=[*files, *keys], user=user_of(request))
     return given, uploads[: len(files)], uploads[len(files) :]
 
@@ -135,10 +131,9 @@ class Uploads(APIView):
     def post(self, request: Request, name: str) -> Response:
         corpus = get_corpus(request, name, Role.MANAGER)
         given, files, keys = _received(request, corpus)
-        induce, user = given.validated_data["induce"], user_of(request)
-        job = start_import(corpus=corpus, files=files, keys=keys, options=given.options(), user=user, induce=induce)
-        answer = JobSerializer(job, context={"request": request}).data
-        return Response(answer, status=202, headers={"Location": answer["url"]})
+        induce, user = given["induce"], user_of(request)
+        job = start_import(corpus=corpus, files=files, keys=keys, options=_options(given), user=user, induce=induce)
+        return started(request, job)
 
 
 @extend_schema(tags=["corpora"])
@@ -150,7 +145,7 @@ class PreviewUpload(APIView):
         corpus = get_corpus(request, name, Role.MANAGER)
         given, files, keys = _received(request, corpus)
         try:
-            found = preview_uploads(corpus=corpus, files=files, keys=keys, options=given.options())
+            found = preview_uploads(corpus=corpus, files=files, keys=keys, options=_options(given))
         finally:
             for upload in (*files, *keys):
                 upload.delete()

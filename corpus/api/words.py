@@ -9,13 +9,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from corpus.access import get_corpus, get_word, user_of
+from corpus.access import get_corpus, get_word
 from corpus.inventory import WORD_ORDERS, Entry, find_words, inventories, inventory
 from corpus.lookup import get_change, get_sense
 from corpus.models import Change, Role, Sense, Word
 from corpus.services.changes import undo_change
 from corpus.services.tags import MAX_GLOSS, MAX_LABEL, MAX_LABELS, describe_sense
-from wsdreview.rest import Pagination, paged
+from wsdreview.accounts.access import user_of
+from wsdreview.rest import Pagination, paged, read, texts_field
 
 
 class SenseSerializer(serializers.Serializer[Sense]):
@@ -27,7 +28,7 @@ class SenseSerializer(serializers.Serializer[Sense]):
 
 class CountedSenseSerializer(SenseSerializer):
     instances = serializers.IntegerField(help_text="In the train and dev splits.")
-    merged = serializers.ListField(child=serializers.CharField(), help_text="Labels of the senses merged into it.")
+    merged = texts_field(help_text="Labels of the senses merged into it.")
 
 
 class WordSerializer(serializers.Serializer[Any]):
@@ -63,10 +64,9 @@ class Words(APIView):
     @extend_schema(summary="List words with their senses", parameters=[WordQuery], responses=WordSerializer(many=True))
     def get(self, request: Request, name: str) -> Response:
         corpus = get_corpus(request, name)
-        query = WordQuery(data=request.query_params)
-        query.is_valid(raise_exception=True)
+        query = read(WordQuery, request)
         pages = Pagination()
-        found = find_words(corpus, query.validated_data["search"], query.validated_data["ordering"])
+        found = find_words(corpus, query["search"], query["ordering"])
         words = pages.paginate_queryset(found, request)
         senses = inventories(words)
         return pages.get_paginated_response([_described(word, senses[word.pk]) for word in words])
@@ -89,9 +89,8 @@ class OneSense(APIView):
     @extend_schema(summary="Rename, gloss or translate a sense", request=SenseSerializer)
     def patch(self, request: Request, sense_id: int) -> Response:
         sense = get_sense(request, sense_id, Role.MANAGER)
-        given = SenseSerializer(data=request.data, partial=True)
-        given.is_valid(raise_exception=True)
-        describe_sense(sense=sense, actor=user_of(request), **given.validated_data)
+        given = read(SenseSerializer, request, partial=True)
+        describe_sense(sense=sense, actor=user_of(request), **given)
         return Response(SenseSerializer(sense).data)
 
 

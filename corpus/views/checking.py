@@ -11,12 +11,13 @@ from django.urls import path
 from django.views.decorators.http import require_GET, require_POST
 
 from corpus import checking, concordance
-from corpus.access import get_corpus, user_of
+from corpus.access import get_corpus
 from corpus.columns import current_senses
+from corpus.forms import TagForm
 from corpus.models import Change, Corpus, Instance, Role, Split
 from corpus.services.changes import undo_change
 from corpus.services.tags import labels_of, retag
-from corpus.views.instances import TagForm
+from wsdreview.accounts.access import user_of
 from wsdreview.errors import ConflictError, InputError
 
 

@@ -1,9 +1,7 @@
 """The dialog that opens from a concordance line: one instance, with a form to correct its tag."""
 
 import json
-from typing import Any
 
-from django import forms
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
@@ -11,41 +9,17 @@ from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import trigger_client_event
 
 from corpus import concordance
-from corpus.access import user_of
 from corpus.columns import current_senses
 from corpus.features import FEATURES
-from corpus.formats.records import join_senses, split_senses
+from corpus.formats.records import join_senses
+from corpus.forms import TagForm
 from corpus.inventory import history, instance_features, inventory
 from corpus.lookup import get_change, get_instance
 from corpus.models import Instance, Role
 from corpus.services.changes import undo_change
 from corpus.services.tags import labels_of, retag
+from wsdreview.accounts.access import user_of
 from wsdreview.errors import ConflictError, InputError
-from wsdreview.limits import check_json
-
-
-class LabelsField(forms.JSONField):
-    """A list of labels in one control. A label may hold any separator, so the list travels as JSON."""
-
-    def clean(self, value: Any) -> list[str]:
-        try:
-            labels = super().clean(value) or []
-            check_json(labels)
-        except (ValueError, RecursionError):
-            labels = None
-        if not isinstance(labels, list) or not all(isinstance(label, str) for label in labels):
-            raise forms.ValidationError("Expected a list of labels.")
-        return labels
-
-
-class TagForm(forms.Form):
-    seen = LabelsField(required=False)
-    senses = LabelsField(required=False)
-    typed = forms.CharField(required=False)
-
-    def labels(self) -> list[str]:
-        typed = self.cleaned_data["typed"]
-        return split_senses(typed) if typed else self.cleaned_data["senses"]
 
 
 @require_GET

@@ -7,15 +7,17 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from corpus.access import get_corpus, user_of
+from corpus.access import get_corpus
 from corpus.models import Corpus, Invitation, Role
 from corpus.services import members as service
-from wsdreview.accounts.forms import InviteForm, SignUpForm, errors_shown_in
+from wsdreview.accounts.access import user_of
+from wsdreview.accounts.forms import InviteForm, SignUpForm
 from wsdreview.accounts.models import User
 from wsdreview.accounts.services.links import revoke
 from wsdreview.accounts.services.users import get_user
 from wsdreview.accounts.views.sign_in import dead_link, start_session
 from wsdreview.errors import InputError
+from wsdreview.forms import errors_shown_in
 
 
 class RoleForm(forms.Form):

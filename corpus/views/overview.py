@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from django.core.paginator import Paginator
 from django.db.models import Count, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -19,6 +18,7 @@ from corpus.services.summaries import missing_layers
 from corpus.tagging.languages import configured_model, model_installed
 from corpus.tagsets import WORD_CLASSES
 from wsdreview.jobs.models import Job
+from wsdreview.paging import page_of
 
 WORDS_A_PAGE = 25
 SENSES_SHOWN = 4
@@ -38,7 +38,7 @@ class Segment:
 def show(request: HttpRequest, name: str) -> HttpResponse:
     corpus = get_corpus(request, name)
     search, order = request.GET.get("search", ""), request.GET.get("order", "")
-    page = Paginator(find_words(corpus, search, order), WORDS_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, find_words(corpus, search, order), WORDS_A_PAGE)
     senses = inventories(list(page))
     imports = list(corpus.imports.visible().order_by("-pk"))
     automatic = Instance.objects.filter(source__in=imports, confidence__isnull=False).exclude(split=Split.TEST)

@@ -11,7 +11,7 @@ from django.urls import path, reverse
 from django.utils.text import slugify
 from django.views.decorators.http import require_http_methods, require_POST
 
-from corpus.access import get_corpus, user_of
+from corpus.access import get_corpus
 from corpus.models import Corpus, Role
 from corpus.models.parallel import ParallelText
 from corpus.naming import split_names
@@ -19,7 +19,9 @@ from corpus.services.aligning import start_alignment
 from corpus.services.parallel import Files, clean_name, delete_text, start_text_import
 from corpus.services.uploads import receive, sent_by
 from corpus.tagging import language_code
+from wsdreview.accounts.access import user_of
 from wsdreview.errors import InputError
+from wsdreview.forms import errors_shown_in
 from wsdreview.jobs.models import Upload
 
 PAIRS_SHOWN = 8
@@ -110,10 +112,8 @@ def preview(request: HttpRequest, name: str) -> HttpResponse:
     how: dict[str, Any] = reading.cleaned_data | {"columns": split_names(reading.cleaned_data["columns"])}
     files = Files([upload.pk for upload in uploads], **how)
     if form.is_valid():
-        try:
+        with errors_shown_in(form):
             return redirect(_start(request, corpus, files, **form.cleaned_data))
-        except InputError as error:
-            form.add_error(None, error.message)
     try:
         read = files.read()
     except InputError as error:
@@ -139,10 +139,8 @@ def stored_text(request: HttpRequest, name: str, text_id: int) -> HttpResponse:
     text = get_object_or_404(ParallelText.objects.visible_to(user), pk=text_id)
     form = WordsForm(request.POST or None)
     if form.is_valid():
-        try:
+        with errors_shown_in(form):
             return redirect(start_alignment(corpus=corpus, text=text, user=user, **form.cleaned_data))
-        except InputError as error:
-            form.add_error(None, error.message)
     context = {"corpus": corpus, "text": text, "pairs": text.pairs(0, PAIRS_SHOWN), "form": form}
     return render(request, "corpus/align_text.html", context | {"may_delete": text.managed_by(user)})
 

@@ -1,7 +1,6 @@
 """Removing an import, after a page that says what would go."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
@@ -11,6 +10,7 @@ from django.views.decorators.http import require_GET, require_http_methods
 from corpus.access import get_corpus
 from corpus.models import Change, Instance, Role
 from corpus.services.removal import parts_of, remove_import
+from wsdreview.paging import page_of
 
 IMPORTS_A_PAGE = 50
 
@@ -18,7 +18,7 @@ IMPORTS_A_PAGE = 50
 @require_GET
 def index(request: HttpRequest, name: str) -> HttpResponse:
     corpus = get_corpus(request, name)
-    page = Paginator(corpus.imports.visible().order_by("-pk"), IMPORTS_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, corpus.imports.visible().order_by("-pk"), IMPORTS_A_PAGE)
     return render(request, "corpus/imports.html", {"corpus": corpus, "page": page})
 
 

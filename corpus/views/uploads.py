@@ -7,7 +7,7 @@ from django.urls import path, reverse
 from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
-from corpus.access import get_corpus, user_of
+from corpus.access import get_corpus
 from corpus.formats.limits import MB
 from corpus.job_access import scope_of
 from corpus.models import Corpus, Role, Split
@@ -15,6 +15,7 @@ from corpus.services.imports import start_import
 from corpus.services.uploads import preview_uploads, receive, sent_by
 from corpus.tagging.languages import configured_model, model_installed
 from corpus.upload_form import UploadForm
+from wsdreview.accounts.access import user_of
 from wsdreview.errors import InputError
 from wsdreview.jobs.models import Job
 

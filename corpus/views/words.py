@@ -1,7 +1,6 @@
 """A word's page: its senses and its concordance."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
@@ -9,7 +8,7 @@ from django.views.decorators.http import require_GET, require_http_methods, requ
 from django_htmx.http import HttpResponseClientRefresh
 
 from corpus import concordance
-from corpus.access import get_word, user_of
+from corpus.access import get_word
 from corpus.columns import load_table
 from corpus.forms import SenseForm
 from corpus.inventory import UNTAGGED, find_rows, history, inventory
@@ -18,7 +17,9 @@ from corpus.models import Role, Split
 from corpus.services.changes import undo_change
 from corpus.services.exports import EXPORT_FORMATS
 from corpus.services.tags import describe_sense
-from wsdreview.errors import InputError
+from wsdreview.accounts.access import user_of
+from wsdreview.forms import errors_shown_in
+from wsdreview.paging import page_of
 
 LINES_A_PAGE = 40
 
@@ -27,7 +28,7 @@ LINES_A_PAGE = 40
 def show(request: HttpRequest, name: str, word_id: int) -> HttpResponse:
     word = get_word(request, name, word_id)
     query = {key: request.GET.get(key, "") for key in ("search", "sense", "split", "order")}
-    page = Paginator(find_rows(word, **query), LINES_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, find_rows(word, **query), LINES_A_PAGE)
     table = load_table(word)
     sizes = {split: table.splits.having(split).bit_count() for split in Split.values}
     tagged = (table.tagged("train") | table.tagged("dev")).bit_count()
@@ -57,11 +58,8 @@ def describe(request: HttpRequest, sense_id: int) -> HttpResponse:
         edited = {name: form.cleaned_data[name] for name in form.changed_data}
         if "translations" in edited:
             edited["translations"] = edited["translations"].split(";")
-        try:
+        with errors_shown_in(form):
             describe_sense(sense=sense, actor=user_of(request), **edited)
-        except InputError as error:
-            form.add_error(None, error.message)
-        else:
             return HttpResponseClientRefresh()
     return render(request, "corpus/sense.html", {"sense": sense, "form": form})
 

@@ -9,7 +9,7 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from corpus.access import get_corpus, user_of
+from corpus.access import get_corpus
 from corpus.models import Role, Sense
 from evaluation.access import get_evaluation
 from evaluation.api.serializers import AddedGlossesSerializer, EvaluationSerializer, SuiteScoreSerializer
@@ -19,8 +19,9 @@ from evaluation.services.evaluations import delete_evaluation, start_evaluations
 from evaluation.services.files import submit_file
 from evaluation.services.glosses import add_glosses
 from evaluation.services.results import with_scores
+from wsdreview.accounts.access import user_of
 from wsdreview.jobs.serializers import JobSerializer, started
-from wsdreview.rest import Pagination, paged
+from wsdreview.rest import Pagination, paged, read
 
 TAGS = ["evaluation"]
 
@@ -45,7 +46,7 @@ def evaluations(request: Request, name: str) -> Response:
     """A corpus's evaluations, the latest first. A manager runs systems; the job's result lists the `evaluations`."""
     if request.method == "POST":
         corpus = get_corpus(request, name, Role.MANAGER)
-        job = start_evaluations(corpus=corpus, user=user_of(request), **NewEvaluation.checked(request.data))
+        job = start_evaluations(corpus=corpus, user=user_of(request), **read(NewEvaluation, request))
         return started(request, job)
     corpus, pages = get_corpus(request, name), Pagination()
     page = with_scores(corpus, pages.paginate_queryset(corpus.evaluations.all(), request))
@@ -88,7 +89,7 @@ def evaluation(request: Request, name: str, evaluation_id: int) -> Response:
 def upload(request: Request, name: str) -> Response:
     """Send answers, translations or MuCoW output to score, or a test key, a sense map or glosses. For managers."""
     corpus = get_corpus(request, name, Role.MANAGER)
-    return started(request, submit_file(corpus=corpus, user=user_of(request), **EvaluationFile.checked(request.data)))
+    return started(request, submit_file(corpus=corpus, user=user_of(request), **read(EvaluationFile, request)))
 
 
 @extend_schema(
@@ -113,7 +114,7 @@ def source_text(request: Request, name: str) -> StreamingHttpResponse:
 @api_view(["POST"])
 def glosses(request: Request, name: str) -> Response:
     """Add a gloss to a sense. Evaluations of translations follow at once. For managers."""
-    corpus, given = get_corpus(request, name, Role.MANAGER), NewGloss.checked(request.data)
+    corpus, given = get_corpus(request, name, Role.MANAGER), read(NewGloss, request)
     sense = get_object_or_404(Sense, pk=given["sense"], word__corpus=corpus)
     return Response({"added": add_glosses(sense=sense, glosses=[given["gloss"]], actor=user_of(request))})
 

@@ -16,7 +16,7 @@ from evaluation.inputs import ComparisonQuery, SentenceQuery, TableQuery, WordQu
 from evaluation.reports import downloads, errors
 from evaluation.reports.comparison import TABLES, compare
 from evaluation.services.results import all_sheets
-from wsdreview.rest import Pagination, paged
+from wsdreview.rest import Pagination, paged, read
 
 
 @extend_schema(
@@ -42,7 +42,7 @@ def words(request: Request, name: str, evaluation_id: int) -> Response:
 def confusions(request: Request, name: str, evaluation_id: int) -> Response:
     """The cells of one word's confusion matrix that are not empty, the fullest first."""
     evaluation = get_finished(request, name, evaluation_id)
-    sheet = errors.word_sheet(evaluation, WordQuery.checked(request.query_params)["word"])
+    sheet = errors.word_sheet(evaluation, read(WordQuery, request)["word"])
     return paged(request, errors.confusions_of(sheet), serializers.ConfusionSerializer)
 
 
@@ -57,7 +57,7 @@ def confusions(request: Request, name: str, evaluation_id: int) -> Response:
 def sentences(request: Request, name: str, evaluation_id: int) -> Response:
     """The sentences with their answers. For managers."""
     evaluation, pages = get_finished(request, name, evaluation_id, Role.MANAGER), Pagination()
-    found = errors.cases(evaluation, errors.Selection(**SentenceQuery.checked(request.query_params)))
+    found = errors.cases(evaluation, errors.Selection(**read(SentenceQuery, request)))
     page = errors.with_sentences(pages.paginate_queryset(found, request))
     return pages.get_paginated_response(serializers.AnsweredSentenceSerializer(page, many=True).data)
 
@@ -97,7 +97,7 @@ def answers(request: Request, name: str, evaluation_id: int) -> StreamingHttpRes
 @api_view(["GET"])
 def comparison(request: Request, name: str) -> Response:
     """Evaluations side by side, with intervals and paired tests."""
-    corpus, query = get_corpus(request, name), ComparisonQuery.checked(request.query_params)
+    corpus, query = get_corpus(request, name), read(ComparisonQuery, request)
     compared = compare(corpus, query["id"], query["grain"])
     tables = {key: compared.table(key) for key in TABLES}
     return Response({key: list(map(table.record, table.rows)) for key, table in tables.items()})
@@ -113,7 +113,7 @@ def comparison(request: Request, name: str) -> Response:
 @api_view(["GET"])
 def comparison_table(request: Request, name: str, table: str) -> HttpResponseBase:
     """One table of a comparison, as CSV or LaTeX."""
-    return downloads.table(get_corpus(request, name), table, TableQuery.checked(request.query_params))
+    return downloads.table(get_corpus(request, name), table, read(TableQuery, request))
 
 
 _EVALUATION = "corpora/<str:name>/evaluations/<int:evaluation_id>"

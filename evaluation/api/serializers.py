@@ -3,6 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from evaluation.models import Evaluation, SuiteScore
+from wsdreview.rest import texts_field
 
 
 def _share(**options: Any) -> serializers.FloatField:
@@ -54,7 +55,7 @@ class AnsweredSentenceSerializer(serializers.Serializer[Any]):
     instance = serializers.IntegerField(source="instance_id")
     word = serializers.CharField(source="word.name")
     text = serializers.CharField()
-    senses = serializers.ListField(child=serializers.CharField())
+    senses = texts_field()
     answer = serializers.DictField(child=serializers.FloatField(), help_text="Each sense's share.")
     output = serializers.CharField(source="rendering.sentence", allow_null=True, allow_blank=True)
     translation = serializers.CharField(source="rendering.lemma", allow_null=True, allow_blank=True)

@@ -1,4 +1,3 @@
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.urls import path
@@ -10,6 +9,7 @@ from evaluation.models import SenseHierarchy
 from evaluation.reports import downloads
 from evaluation.reports.comparison import compare
 from evaluation.scoring.scorer import GRAINS
+from wsdreview.paging import page_of
 
 _WORDS = 100
 
@@ -18,7 +18,7 @@ _WORDS = 100
 def comparison(request: HttpRequest, name: str) -> HttpResponse:
     corpus, query = get_corpus(request, name), ComparisonQuery.read(request.GET)
     compared = compare(corpus, query["id"], query["grain"])
-    page = Paginator(list(compared.words), _WORDS).get_page(request.GET.get("page"))
+    page = page_of(request, list(compared.words), _WORDS)
     context = {
         "corpus": corpus,
         "compared": compared,

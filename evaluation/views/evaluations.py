@@ -1,13 +1,12 @@
 """The list of evaluations, and the pages that add to it."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from corpus.access import get_corpus, user_of
+from corpus.access import get_corpus
 from corpus.models import Role, Split
 from corpus.naming import split_names
 from evaluation.access import get_evaluation
@@ -20,7 +19,9 @@ from evaluation.services.files import submit_file
 from evaluation.services.questions import instances_in, protocol_of
 from evaluation.services.results import with_scores
 from evaluation.systems import SYSTEMS, VARIANTS
+from wsdreview.accounts.access import user_of
 from wsdreview.errors import InputError
+from wsdreview.paging import page_of
 
 _PAGE = 50
 _USUAL = ["mfs", "tree", "rules", "ensemble"]
@@ -29,7 +30,7 @@ _USUAL = ["mfs", "tree", "rules", "ensemble"]
 @require_GET
 def evaluations(request: HttpRequest, name: str) -> HttpResponse:
     corpus = get_corpus(request, name)
-    page = Paginator(corpus.evaluations.select_related("job"), _PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, corpus.evaluations.select_related("job"), _PAGE)
     listed, protocol = with_scores(corpus, page), protocol_of(corpus)
     # To begin with, the latest evaluation under each label is ticked.
     latest = {each.label: each.pk for each in reversed(listed) if each.done and each.protocol == protocol}

@@ -3,13 +3,11 @@
 from collections import Counter
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_GET, require_http_methods
 
-from corpus.access import user_of
 from corpus.models import Role, Sense
 from evaluation.access import get_evaluation, get_finished
 from evaluation.inputs import NewGloss, SentenceQuery, WordQuery
@@ -18,6 +16,8 @@ from evaluation.scoring.scorer import Score
 from evaluation.services.glosses import add_glosses
 from evaluation.services.results import all_sheets
 from rules.reports.charts import Bar, BarChart
+from wsdreview.accounts.access import user_of
+from wsdreview.paging import page_of
 
 _WORDS, _SENTENCES, _UNMAPPED = 200, 50, 25
 #: A confusion matrix shows this many of the commonest senses on each side.
@@ -28,7 +28,7 @@ _SENSES = 40
 def evaluation(request: HttpRequest, name: str, evaluation_id: int) -> HttpResponse:
     found = get_evaluation(request, name, evaluation_id)
     marked = all_sheets(found) if found.done else []
-    page = Paginator([sheet for sheet in marked if sheet.key], _WORDS).get_page(request.GET.get("page"))
+    page = page_of(request, [sheet for sheet in marked if sheet.key], _WORDS)
     url, bars = reverse("confusions", args=[name, found.pk]), []
     for sheet in page:
         correct, attempted, total = sheet.result.correct, sheet.result.attempted, sheet.result.total
@@ -76,7 +76,7 @@ def confusions(request: HttpRequest, name: str, evaluation_id: int) -> HttpRespo
 def sentences(request: HttpRequest, name: str, evaluation_id: int) -> HttpResponse:
     found = get_finished(request, name, evaluation_id, Role.MANAGER)
     selection = errors.Selection(**SentenceQuery.read(request.GET))
-    page = Paginator(errors.cases(found, selection), _SENTENCES).get_page(request.GET.get("page"))
+    page = page_of(request, errors.cases(found, selection), _SENTENCES)
     context = {
         "corpus": found.corpus,
         "evaluation": found,
@@ -104,7 +104,7 @@ def unmapped(request: HttpRequest, name: str, evaluation_id: int) -> HttpRespons
         "corpus": found.corpus,
         "evaluation": found,
         "score": Score.sum(sheet.result.score for sheet in marked),
-        "page": Paginator(errors.unmapped(marked), _UNMAPPED).get_page(request.GET.get("page")),
+        "page": page_of(request, errors.unmapped(marked), _UNMAPPED),
     }
     return render(request, "evaluation/unmapped.html", context)
 

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from corpus.access import get_word, user_of
+from corpus.access import get_word
 from corpus.features import get_feature
 from corpus.lookup import get_sense
 from corpus.models import Role
@@ -24,9 +24,7 @@ from rules.api.serializers import (
     VerdictSerializer,
     brief,
     full,
-    id_field,
     marks_of,
-    read,
     read_content,
 )
 from rules.api.verdicts import DoneSerializer
@@ -37,8 +35,9 @@ from rules.review import suggestions
 from rules.review.drafts import Draft
 from rules.review.queue import Queue
 from rules.services import editing, sense_merging
+from wsdreview.accounts.access import user_of
 from wsdreview.errors import InputError
-from wsdreview.rest import paged
+from wsdreview.rest import id_field, paged, read
 
 PREVIEW_EXAMPLES = 20
 

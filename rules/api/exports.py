@@ -17,7 +17,7 @@ from rules.exports.json_document import schema
 from rules.services.exports import STATUSES, Export, export_rules
 from rules.services.releases import get_release
 from wsdreview.downloads import attachment
-from wsdreview.rest import paged
+from wsdreview.rest import DownloadView, paged, read
 
 
 class RuleExportQuery(serializers.Serializer[Any]):
@@ -38,19 +38,13 @@ class CaveatSerializer(serializers.Serializer[Any]):
 
 
 def _export(request: Request, name: str) -> Export:
-    corpus, query = get_corpus(request, name), RuleExportQuery(data=request.query_params.dict())
-    query.is_valid(raise_exception=True)
-    given = query.validated_data
+    corpus, given = get_corpus(request, name), read(RuleExportQuery, request)
     release = get_release(corpus, given["release"]) if given["release"] else None
     return export_rules(corpus=corpus, **given | {"release": release})
 
 
 @extend_schema(tags=["exports"])
-class RuleExport(APIView):
-    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
-        """`format` chooses the file's type, whatever `Accept` says."""
-        return super().perform_content_negotiation(request, force=True)
-
+class RuleExport(DownloadView):
     @extend_schema(
         summary="Download the current rules or a release",
         description="The header `Rules-Left-Out` counts the rules that the format cannot express.",

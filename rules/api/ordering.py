@@ -9,12 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from corpus.access import get_word, user_of
+from corpus.access import get_word
 from corpus.models import Role, Word
 from rules.access import get_rule
-from rules.api.serializers import id_field, read
 from rules.models import Kind
 from rules.services.ordering import decisive_order, set_kind, set_order
+from wsdreview.accounts.access import user_of
+from wsdreview.rest import id_field, read
 
 
 class OrderSerializer(serializers.Serializer[Any]):

@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from corpus.access import get_corpus, get_word, user_of
+from corpus.access import get_corpus, get_word
 from rules.access import get_rule
 from rules.api.rules import filter_parameters
 from rules.api.serializers import BriefRuleSerializer, CountsSerializer, brief
@@ -19,6 +19,7 @@ from rules.review.evidence import Evidence
 from rules.review.queue import Card, Queue
 from rules.review.team import agreement_figures
 from rules.services.effects import effect
+from wsdreview.accounts.access import user_of
 from wsdreview.rest import Pagination
 
 

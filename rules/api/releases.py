@@ -11,12 +11,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from corpus.access import get_corpus, user_of
+from corpus.access import get_corpus
 from corpus.models import Role
-from rules.api.serializers import read
 from rules.models.releases import Release
 from rules.services.releases import MAX_CHARACTERS, MAX_NOTE, MAX_TEXTS, apply_release, get_release, publish
-from wsdreview.rest import paged
+from wsdreview.accounts.access import user_of
+from wsdreview.rest import paged, read, texts_field
 
 _NUMBER = OpenApiParameter(
     "number", {"type": "string", "pattern": "^([0-9]{1,9}|latest)$"}, "path", description="A number, or `latest`."
@@ -88,7 +88,7 @@ class SenseAnswerSerializer(serializers.Serializer[Any]):
 class DisambiguatedSerializer(serializers.Serializer[Any]):
     release = serializers.IntegerField()
     results = SenseAnswerSerializer(many=True)
-    notices = serializers.ListField(child=serializers.CharField())
+    notices = texts_field()
 
 
 @extend_schema(tags=["releases"])

@@ -16,14 +16,14 @@ from corpus.access import get_corpus
 from rules.reports.base import Choices
 from rules.reports.catalogue import REPORTS, download, get_report
 from rules.reports.tables import FORMATS
-from wsdreview.rest import Pagination, paged
+from wsdreview.rest import Pagination, paged, texts_field
 
 
 class ReportEntrySerializer(serializers.Serializer[Any]):
     key = serializers.CharField()
     title = serializers.CharField()
     description = serializers.CharField()
-    parameters = serializers.ListField(child=serializers.CharField(), help_text="The query parameters that it reads.")
+    parameters = texts_field(help_text="The query parameters that it reads.")
     url = serializers.URLField()
 
 

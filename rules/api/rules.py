@@ -10,26 +10,18 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from corpus.access import get_corpus, user_of
+from corpus.access import get_corpus
 from corpus.api.instances import InstanceSerializer
 from corpus.concordance import ORDERS
 from corpus.features import FEATURES
 from corpus.models import Corpus, Role
 from rules.access import find_word, get_rule, rule_of
-from rules.api.serializers import (
-    ContentSerializer,
-    RuleSerializer,
-    VerdictSerializer,
-    full,
-    id_field,
-    marks_of,
-    read,
-    read_content,
-)
+from rules.api.serializers import ContentSerializer, RuleSerializer, VerdictSerializer, full, marks_of, read_content
 from rules.review.evidence import GROUPS, Evidence
 from rules.review.filters import RuleFilter, rules_with_ids
 from rules.services.editing import write_rule
-from wsdreview.rest import Pagination, paged
+from wsdreview.accounts.access import user_of
+from wsdreview.rest import Pagination, id_field, paged, read
 
 
 def filter_parameters() -> list[OpenApiParameter]:

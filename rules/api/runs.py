@@ -11,16 +11,16 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from corpus.access import get_corpus, user_of
+from corpus.access import get_corpus
 from corpus.models import Role
 from corpus.naming import split_names
-from rules.api.serializers import read
 from rules.learners import DEFAULT_LEARNER, learners
 from rules.learners.base import NumbersField
 from rules.models.runs import Run
 from rules.services.runs import start_run
+from wsdreview.accounts.access import user_of
 from wsdreview.jobs.serializers import JobSerializer, started
-from wsdreview.rest import Flag, paged
+from wsdreview.rest import Flag, paged, read, texts_field
 
 
 def _option(field: forms.Field, **more: Any) -> serializers.Field:
@@ -28,7 +28,7 @@ def _option(field: forms.Field, **more: Any) -> serializers.Field:
     if isinstance(field, NumbersField):
         return serializers.ListField(child=_option(field.item), **more)
     if isinstance(field, forms.MultipleChoiceField):
-        return serializers.ListField(child=serializers.CharField(), **more)
+        return texts_field(**more)
     kinds = [
         (forms.FloatField, serializers.FloatField),
         (forms.IntegerField, serializers.IntegerField),
@@ -78,7 +78,7 @@ class StartRunSerializer(serializers.Serializer[Any]):
 
 class RunSerializer(serializers.ModelSerializer[Run]):
     status = serializers.CharField(help_text="queued, running, done, failed or cancelled.")
-    words = serializers.ListField(child=serializers.CharField(), help_text="As they were given. Empty for every word.")
+    words = texts_field(help_text="As they were given. Empty for every word.")
     options = serializers.DictField()
     totals = serializers.DictField(
         child=serializers.IntegerField(), help_text="Once done: `words`, `trees`, `branches`, `rules` and `selected`."

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from rest_framework import serializers
-from rest_framework.request import Request
 
 from corpus.models import Sense, Word
 from rules.engine.conditions import MAX_CONDITIONS, MAX_VALUES, Conditions, canonical, from_json, to_json
@@ -16,24 +15,13 @@ from rules.services.editing import find_sense
 from rules.services.verdicts import MAX_COMMENT, Marks
 from rules.shapes import rules_json
 from wsdreview.errors import InputError
-from wsdreview.rest import Flag
-
-
-def read(serializer: type[serializers.Serializer[Any]], request: Request) -> dict[str, Any]:
-    """The validated body of a request, or the query of a GET."""
-    given = serializer(data=request.query_params if request.method == "GET" else request.data)
-    given.is_valid(raise_exception=True)
-    return given.validated_data
-
-
-def id_field(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=1, max_value=2**53, **options)
+from wsdreview.rest import Flag, texts_field
 
 
 class ConditionSerializer(serializers.Serializer[Any]):
     feature = serializers.CharField(max_length=40)
     op = serializers.ChoiceField(["in", "not_in"], default="in")
-    values = serializers.ListField(child=serializers.CharField(), min_length=1, max_length=MAX_VALUES)
+    values = texts_field(min_length=1, max_length=MAX_VALUES)
 
 
 class CountsSerializer(serializers.Serializer[Any]):

@@ -11,9 +11,10 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from rules.access import get_rule
-from rules.api.serializers import OriginSerializer, id_field, read
+from rules.api.serializers import OriginSerializer
 from rules.models.runs import origin_json
 from rules.review.source_tree import source_tree
+from wsdreview.rest import id_field, read
 
 
 class TreeQuery(serializers.Serializer[Any]):

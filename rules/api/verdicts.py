@@ -11,14 +11,15 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from corpus.access import get_corpus, user_of
+from corpus.access import get_corpus
 from corpus.models import Role
 from rules.access import get_event, get_rule, get_rules
-from rules.api.serializers import RuleSerializer, VerdictSerializer, full, id_field, marks_of, read
+from rules.api.serializers import RuleSerializer, VerdictSerializer, full, marks_of
 from rules.models import Event, Verdict
 from rules.review.timeline import timeline
 from rules.services import history, verdicts
-from wsdreview.rest import Flag, paged
+from wsdreview.accounts.access import user_of
+from wsdreview.rest import Flag, id_field, paged, read
 
 
 @extend_schema(tags=["review"])

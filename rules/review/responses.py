@@ -5,12 +5,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django_htmx.http import replace_url, reswap, retarget, trigger_client_event
 
-from corpus.access import get_word, user_of
+from corpus.access import get_word
 from corpus.models import Role, Word
 from rules.access import rule_of
 from rules.models import Rule, Status
 from rules.review.card import card_context
 from rules.review.desk import Desk
+from wsdreview.accounts.access import user_of
 from wsdreview.errors import InputError
 
 

@@ -1,14 +1,12 @@
 """The list of a corpus's rules, with bulk verdicts and merging."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.template.defaultfilters import pluralize
 from django.urls import path
 from django.views.decorators.http import require_http_methods
 
-from corpus.access import get_corpus, user_of
+from corpus.access import get_corpus
 from corpus.models import Corpus, Role
 from rules.access import get_rules
 from rules.engine.measures import show
@@ -18,7 +16,10 @@ from rules.review.ranking import LABELS, QUANTITIES
 from rules.review.responses import ids_in
 from rules.review.timeline import undone_words
 from rules.services import editing, history, verdicts
+from wsdreview.accounts.access import user_of
 from wsdreview.errors import InputError
+from wsdreview.paging import page_of
+from wsdreview.wording import counted
 
 RULES_LISTED = 50
 
@@ -31,7 +32,7 @@ def browse(request: HttpRequest, name: str) -> HttpResponse:
     corpus = get_corpus(request, name)
     chosen = RuleFilter(request.GET, status="review", ordering="-right")
     listing = chosen.listing([corpus])
-    page = Paginator(listing, RULES_LISTED).get_page(request.GET.get("page"))
+    page = page_of(request, listing, RULES_LISTED)
     rules = rules_with_ids(page)
     own = {verdict.rule_id: verdict for verdict in Verdict.objects.filter(rule__in=rules, user=user_of(request))}
     asked = [chosen.chosen["ordering"].removeprefix("-"), *(threshold.quantity for threshold in chosen.thresholds)]
@@ -59,7 +60,7 @@ def _act(request: HttpRequest, corpus: Corpus) -> str:
     if action == "merge":
         return f"Merged {len(rules)} rules into {editing.merge_rules(rules=rules, user=user)}"
     verdicts.judge(rules=rules, user=user, marks=verdicts.marks_named(action))
-    return f"Saved your verdict on {len(rules)} rule{pluralize(len(rules))}."
+    return f"Saved your verdict on {counted(len(rules), 'rule')}."
 
 
 urlpatterns = [path("c/<str:name>/rules/", browse, name="rules")]

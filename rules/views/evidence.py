@@ -1,18 +1,18 @@
 """The tabs under a rule's card."""
 
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_GET
 
-from corpus.access import user_of
 from corpus.concordance import ORDERS
 from rules.access import get_rule, rule_of
 from rules.engine.measures import MEASURES, show
 from rules.review.evidence import GROUPS, Evidence
 from rules.review.responses import ids_in
 from rules.review.timeline import timeline
+from wsdreview.accounts.access import user_of
+from wsdreview.paging import page_of
 
 LINES_LISTED = 20
 
@@ -33,7 +33,7 @@ def sentences(request: HttpRequest, rule_id: int) -> HttpResponse:
         raise Http404
     else:
         return render(request, "review/overview.html", {**context, "overview": evidence.overview()})
-    page = Paginator(evidence.ordered(rows, order), LINES_LISTED).get_page(request.GET.get("page"))
+    page = page_of(request, evidence.ordered(rows, order), LINES_LISTED)
     orders = [(key, label) for key, (label, _) in ORDERS.items()]
     listed = {"page": page, "lines": evidence.lines(list(page)), "group": group, "order": order, "orders": orders}
     return render(request, "review/sentences.html", context | listed)

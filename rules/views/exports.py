@@ -1,6 +1,5 @@
 """The page that shows what a format makes of the rules before they are downloaded."""
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
@@ -13,6 +12,7 @@ from rules.exports import FORMATS
 from rules.services.exports import STATUSES, export_rules
 from rules.services.releases import get_release
 from wsdreview.errors import InputError
+from wsdreview.paging import page_of
 
 CAVEATS_A_PAGE = 50
 
@@ -33,7 +33,7 @@ def exports(request: HttpRequest, name: str) -> HttpResponse:
         return render(request, "exports/page.html", context | choices)
     export = export_rules(corpus=corpus, format=format, status=status, release=release)
     caveats = sorted(export.caveats, key=lambda caveat: not caveat.left_out)
-    page = Paginator(caveats, CAVEATS_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, caveats, CAVEATS_A_PAGE)
     return render(request, "exports/caveats.html", context | {"export": export, "page": page})
 
 

@@ -8,13 +8,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_http_methods
 
-from corpus.access import get_word, user_of
+from corpus.access import get_word
 from corpus.models import Role, Word
 from rules.engine.assembly import Score, held_out
 from rules.engine.counts import Counts
 from rules.models import Kind
 from rules.services.ordering import move_rule, set_kind, set_order
 from rules.services.rulesets import applied_rules, build_word
+from wsdreview.accounts.access import user_of
 from wsdreview.accounts.models import User
 from wsdreview.errors import InputError
 

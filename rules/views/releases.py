@@ -5,14 +5,13 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
-from corpus.access import get_corpus, user_of
+from corpus.access import get_corpus
 from corpus.features import FEATURES
 from corpus.models import Corpus, Role
 from rules.engine.assembly import Score
@@ -21,7 +20,9 @@ from rules.models import Status
 from rules.models.releases import Release
 from rules.services import releases
 from rules.services.rulesets import APPLIED
+from wsdreview.accounts.access import user_of
 from wsdreview.errors import InputError
+from wsdreview.paging import page_of
 
 RELEASES_A_PAGE = 25
 WORDS_A_PAGE = 60
@@ -51,7 +52,7 @@ def _contents(corpus: Corpus) -> dict[str, Any]:
 @require_GET
 def index(request: HttpRequest, name: str) -> HttpResponse:
     corpus = get_corpus(request, name)
-    page = Paginator(corpus.releases.brief(), RELEASES_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, corpus.releases.brief(), RELEASES_A_PAGE)
     return render(request, "releases/index.html", {"corpus": corpus, "page": page, "contents": _contents(corpus)})
 
 
@@ -86,7 +87,7 @@ def show(request: HttpRequest, name: str, number: int) -> HttpResponse:
     corpus = get_corpus(request, name)
     release = releases.get_release(corpus, number)
     rows = sorted(release.summary, key=lambda row: not row["decisive"] + row["evidence"])
-    page = Paginator(rows, WORDS_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, rows, WORDS_A_PAGE)
     context = {
         "corpus": corpus,
         "release": release,
@@ -105,7 +106,7 @@ def show_word(request: HttpRequest, name: str, number: int) -> HttpResponse:
     word = releases.rule_set_of(release).words.get(request.GET.get("word", ""))
     if not word:
         raise InputError(f"{release} has no such word.")
-    page = Paginator(word.rules, RULES_A_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, word.rules, RULES_A_PAGE)
     return render(request, "releases/word.html", {"corpus": corpus, "release": release, "word": word, "page": page})
 
 

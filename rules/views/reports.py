@@ -1,6 +1,5 @@
 """The reports of a corpus, as pages and downloads."""
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 from django.shortcuts import render
@@ -11,6 +10,7 @@ from django.views.decorators.http import require_GET
 from corpus.access import get_corpus
 from rules.reports.base import Choices
 from rules.reports.catalogue import GROUPS, download, get_report
+from wsdreview.paging import page_of
 
 
 @require_GET
@@ -19,7 +19,7 @@ def show(request: HttpRequest, name: str, key: str = "funnel") -> HttpResponseBa
     report = get_report(corpus, key, request.GET)
     if "format" in request.GET:
         return download(report, request.GET["format"])
-    page = Paginator(report.items(), report.page_size).get_page(request.GET.get("page"))
+    page = page_of(request, report.items(), report.page_size)
     items, form = list(page), Choices(initial=report.chosen)
     kept = {name: request.GET[name] for name in ("word", "status") if request.GET.get(name)}
     context = {

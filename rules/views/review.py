@@ -1,6 +1,5 @@
 """The review screen, and the actions on its card."""
 
-from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -20,6 +19,7 @@ from rules.review.responses import asked_rule, ids_in, open_desk, required_rule,
 from rules.review.timeline import undone_words
 from rules.services import editing, history, verdicts
 from wsdreview.errors import InputError
+from wsdreview.paging import page_of
 
 WORDS_LISTED = 20
 
@@ -35,7 +35,7 @@ def words(request: HttpRequest, name: str) -> HttpResponse:
         accepted=Count("status", filter=Q(status=Status.ACCEPTED)),
         disputed=Count("status", filter=Q(status=Status.DISPUTED)),
     )
-    page = Paginator(totals.order_by("word__name"), WORDS_LISTED).get_page(request.GET.get("page"))
+    page = page_of(request, totals.order_by("word__name"), WORDS_LISTED)
     by_id = corpus.words.in_bulk([row["word"] for row in page])
     rows = [(by_id[row["word"]], row) for row in page]
     return render(request, "review/words.html", {"corpus": corpus, "page": page, "rows": rows, "search": search})

@@ -4,19 +4,20 @@ from dataclasses import dataclass
 from typing import Any
 
 from django import forms
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_http_methods
 
-from corpus.access import get_corpus, user_of
+from corpus.access import get_corpus
 from corpus.models import Corpus, Role
 from corpus.naming import split_names
 from rules.learners import DEFAULT_LEARNER, get_learner, learners
 from rules.learners.base import Learner
 from rules.services.runs import start_run
+from wsdreview.accounts.access import user_of
 from wsdreview.errors import InputError
+from wsdreview.paging import page_of
 
 RUNS_LISTED = 10
 
@@ -59,7 +60,7 @@ def runs(request: HttpRequest, name: str) -> HttpResponse:
     starter = _starter(request, corpus)
     if posted and _started(request, corpus, starter):
         return redirect("runs", corpus.name)
-    page = Paginator(corpus.runs.select_related("job", "author"), RUNS_LISTED).get_page(request.GET.get("page"))
+    page = page_of(request, corpus.runs.select_related("job", "author"), RUNS_LISTED)
     context = {
         "corpus": corpus,
         "has_words": corpus.words.visible().exists(),

@@ -6,13 +6,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_http_methods
 
-from corpus.access import get_word, user_of
+from corpus.access import get_word
 from corpus.inventory import inventory
 from corpus.models import Role
 from rules.models import Event
 from rules.review.responses import ids_in
 from rules.services import history, sense_merging
 from rules.services.editing import find_sense
+from wsdreview.accounts.access import user_of
 
 
 @require_http_methods(["GET", "POST"])

@@ -1,6 +1,5 @@
 """Agreement between annotators, and the disputes that wait for a manager."""
 
-from django.core.paginator import Paginator
 from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -10,6 +9,7 @@ from django.views.decorators.http import require_GET
 from corpus.access import get_corpus
 from rules.models import Status, Verdict
 from rules.review.team import agreement_figures, contributions
+from wsdreview.paging import page_of
 
 DISPUTES_LISTED = 25
 
@@ -23,7 +23,7 @@ def team(request: HttpRequest, name: str) -> HttpResponse:
         verdicts = Prefetch("verdicts", Verdict.objects.select_related("user").order_by("updated"))
         disputes = corpus.rules.visible().filter(status=Status.DISPUTED).select_related("word", "sense")
         listed = disputes.prefetch_related(verdicts).order_by("word_id", "pk")
-        context["page"] = Paginator(listed, DISPUTES_LISTED).get_page(request.GET.get("page"))
+        context["page"] = page_of(request, listed, DISPUTES_LISTED)
     return render(request, "review/team.html", context)
 
 

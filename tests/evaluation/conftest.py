@@ -1,12 +1,9 @@
-import json
-
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from evaluation.services.evaluations import start_evaluations
 from evaluation.services.files import submit_file
 from evaluation.services.results import with_scores
-from tests.commands import command
 from tests.factories import add_word
 
 TEST = [
@@ -62,7 +59,3 @@ def scored(evaluation):
 
 def ids_of_test(word):
     return list(word.instances.filter(split="test").order_by("pk").values_list("pk", flat=True))
-
-
-def run_json(*arguments):
-    return json.loads(command(*arguments, "--json"))

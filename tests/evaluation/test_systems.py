@@ -6,8 +6,8 @@ from corpus.services.tags import describe_sense
 from evaluation.scoring.scorer import Score
 from evaluation.services.evaluations import start_evaluations
 from rules.services.releases import publish
-from tests.commands import command
-from tests.evaluation.conftest import TEST, ids_of_test, run_json, scored
+from tests.commands import command, result_of
+from tests.evaluation.conftest import TEST, ids_of_test, scored
 from tests.factories import add_rule, add_word
 from wsdreview.errors import InputError
 
@@ -69,10 +69,10 @@ def test_a_score_follows_a_renamed_sense(tested, evaluate, manager):
 
 def test_the_command_writes_answers_that_score_agrees_with(tested, tmp_path):
     answers, key = tmp_path / "answers", tmp_path / "key"
-    result = run_json("evaluate", "verbs", "--system", "maxent", "--answers", answers)
+    result = result_of("evaluate", "verbs", "--system", "maxent", "--answers", answers)
     assert (result["accuracy"], result["instances"], result["words"]) == (0.75, 4, {"come.v": 0.75})
     key.write_text("".join(f"come 0{pk} {row[1]}\n" for pk, row in zip(ids_of_test(tested), TEST, strict=True)))
-    assert run_json("score", answers, key) == {
+    assert result_of("score", answers, key) == {
         "correct": 3,
         "attempted": 4,
         "total": 4,
@@ -83,10 +83,10 @@ def test_the_command_writes_answers_that_score_agrees_with(tested, tmp_path):
 
 def test_test_senses_may_come_later_as_a_key(tested, tmp_path):
     Instance.objects.filter(split="test").update(sense_ids=[])
-    result = run_json("evaluate", "verbs", "--system", "maxent")
+    result = result_of("evaluate", "verbs", "--system", "maxent")
     assert (result["accuracy"], result["instances"], result["words"]) == (None, 4, {"come.v": None})
     (key := tmp_path / "key").write_text("come.v {} voltar\ncome.v {} chegar\n".format(*ids_of_test(tested)))
-    assert run_json("evaluate", "verbs", "--system", "mfs", "--key", key)["total"] == 2
+    assert result_of("evaluate", "verbs", "--system", "mfs", "--key", key)["total"] == 2
     assert scored(tested.corpus.evaluations.get(pk=result["id"])).score == Score(1, 2, 2)
 
 

@@ -5,8 +5,8 @@ from evaluation.reports.errors import Selection, cases, unmapped
 from evaluation.scoring.scorer import Score
 from evaluation.services.questions import sentences_to_translate
 from evaluation.services.results import all_sheets
-from tests.commands import command
-from tests.evaluation.conftest import TEST, run_json, scored
+from tests.commands import command, result_of
+from tests.evaluation.conftest import TEST, scored
 from tests.factories import add_rule, add_word
 
 OUTPUT = "ela vem atrás amanhã\nele veio aqui amanhã\nela entrou\nele surge na mente\n"
@@ -68,7 +68,7 @@ def test_a_wrong_file_gets_its_cause(tested, send, text, cause):
 
 def test_the_command_scores_a_corpus_or_a_suite(tested, tmp_path):
     (output := tmp_path / "output").write_text(OUTPUT, encoding="utf-8")
-    assert run_json("score_mt", output, "--corpus", "verbs")["accuracy"] == 0.5
+    assert result_of("score_mt", output, "--corpus", "verbs")["accuracy"] == 0.5
     (key := tmp_path / "key").write_text("1\tbooks\tcome\tentrou\tveio\n" * 4)
     assert command("score_mt", output, "--suite", key) == "1 positive, 1 negative and 2 unknown of 4.\n"
 
@@ -79,7 +79,7 @@ def test_the_papers_experiment_runs_from_a_parallel_text(tested, tmp_path):
     pairs = [f"{who} {does}\t{people[who]} {phrases[does]}\n" for who in people for does in phrases]
     (text := tmp_path / "text.tsv").write_text("".join(pairs * 3), encoding="utf-8")
     command("import_parallel", "chat", text, "--from", "en", "--to", "pt")
-    results = {each["label"]: each for each in run_json("evaluate", "verbs", "--system", "paper")["systems"]}
+    results = {each["label"]: each for each in result_of("evaluate", "verbs", "--system", "paper")["systems"]}
     assert len(results) == 10
     assert results["SMT"]["coverage"] == results["Unsupervised"]["coverage"] == {"come.v": 24}
     assert results["SMT with restricted candidates"]["attempted"] == results["Unsupervised"]["attempted"] == 4

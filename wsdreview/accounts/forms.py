@@ -1,21 +1,9 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 from django import forms
 from django.contrib.auth.forms import AuthenticationForm, UsernameField
 
 from wsdreview.accounts.models import User
-from wsdreview.errors import InputError
-
-
-@contextmanager
-def errors_shown_in(form: forms.BaseForm) -> Iterator[None]:
-    """A service's refusal becomes the form's error, so that what was typed is kept."""
-    try:
-        yield
-    except InputError as error:
-        form.add_error(None, error.message)
 
 
 def _password(label: str, autocomplete: str, help_text: str = "") -> forms.CharField:

@@ -48,7 +48,7 @@ def test_the_command_makes_a_corpus_of_automatic_tags_with_their_translations(fi
 
 
 def test_a_text_can_be_the_test_split_and_then_stays_unseen(corpus, files, manager, api, english):
-    command("align", corpus.name, *files, "--words", "come.v", "--split", "test")
+    result_of("align", corpus.name, *files, "--words", "come.v", "--split", "test")
     assert set(Instance.objects.values_list("split", flat=True)) == {"test"}
     assert api(manager).get(f"/api/v1/corpora/{corpus.name}/automatic-tags/").json()["results"] == []
 

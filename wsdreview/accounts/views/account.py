@@ -1,7 +1,5 @@
 """A user's own password and API tokens."""
 
-from typing import cast
-
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.http import HttpRequest, HttpResponse
@@ -10,16 +8,18 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from wsdreview.accounts.forms import ChangePasswordForm, TokenForm, errors_shown_in
-from wsdreview.accounts.models import Token, User
+from wsdreview.accounts.access import user_of
+from wsdreview.accounts.forms import ChangePasswordForm, TokenForm
+from wsdreview.accounts.models import Token
 from wsdreview.accounts.services import users
+from wsdreview.forms import errors_shown_in
 
 
 @never_cache
 @require_http_methods(["GET", "POST"])
 def account(request: HttpRequest) -> HttpResponse:
     """A new token is shown in the answer to its form: a redirect would have to store it on the way."""
-    user = cast(User, request.user)
+    user = user_of(request)
     password_form = ChangePasswordForm(user, request.POST if "password" in request.POST else None)
     if password_form.is_valid():
         with errors_shown_in(password_form):

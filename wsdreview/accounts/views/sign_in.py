@@ -8,9 +8,10 @@ from django.urls import path
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from wsdreview.accounts.forms import NewPasswordForm, SignInForm, SignUpForm, errors_shown_in
+from wsdreview.accounts.forms import NewPasswordForm, SignInForm, SignUpForm
 from wsdreview.accounts.models import AccountLink, User
 from wsdreview.accounts.services.links import redeem
+from wsdreview.forms import errors_shown_in
 
 sign_in = LoginView.as_view(
     template_name="accounts/sign_in.html", authentication_form=SignInForm, http_method_names=["get", "head", "post"]

@@ -1,18 +1,15 @@
-from typing import cast
-
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRefresh, reselect, reswap, retarget, trigger_client_event
 
-from wsdreview.accounts.access import require_admin
-from wsdreview.accounts.models import User
+from wsdreview.accounts.access import require_admin, user_of
 from wsdreview.jobs import services
 from wsdreview.jobs.access import get_job, place_of
 from wsdreview.jobs.liveness import live_workers
 from wsdreview.jobs.models import Job, Status
+from wsdreview.paging import page_of
 
 
 @require_GET
@@ -20,21 +17,21 @@ def job_list(request: HttpRequest) -> HttpResponse:
     require_admin(request)
     jobs = Job.objects.whole().select_related("user").defer("params", "result", "problems").order_by("-pk")
     status = request.GET.get("status") if request.GET.get("status") in Status.values else ""
-    page = Paginator(jobs.filter(status=status) if status else jobs, 50).get_page(request.GET.get("page"))
+    page = page_of(request, jobs.filter(status=status) if status else jobs, 50)
     context = {"page": page, "status": status, "statuses": Status.choices, "workers": live_workers()}
     return render(request, "jobs/list.html", {**context, "live": any(job.is_active for job in page)})
 
 
 @require_GET
 def job_page(request: HttpRequest, job_id: int) -> HttpResponse:
-    user = cast(User, request.user)
+    user = user_of(request)
     job = get_job(user, job_id)
     return render(request, "jobs/job.html", {"job": job, "place": place_of(job, user)})
 
 
 @require_GET
 def progress(request: HttpRequest, job_id: int) -> HttpResponse:
-    job = get_job(cast(User, request.user), job_id)
+    job = get_job(user_of(request), job_id)
     if not job.is_active and "reload" in request.GET:
         return HttpResponseClientRefresh()
     response = render(request, "jobs/poll.html", {"job": job})
@@ -51,12 +48,12 @@ def _show_again(request: HttpRequest, job: Job) -> HttpResponse:
 
 @require_POST
 def cancel(request: HttpRequest, job_id: int) -> HttpResponse:
-    return _show_again(request, services.cancel(job=get_job(cast(User, request.user), job_id, to_control=True)))
+    return _show_again(request, services.cancel(job=get_job(user_of(request), job_id, to_control=True)))
 
 
 @require_POST
 def retry(request: HttpRequest, job_id: int) -> HttpResponse:
-    return _show_again(request, services.retry(job=get_job(cast(User, request.user), job_id, to_control=True)))
+    return _show_again(request, services.retry(job=get_job(user_of(request), job_id, to_control=True)))
 
 
 urlpatterns = [
