@@ -1,11 +1,10 @@
 """Finds the definition behind a WordNet sense key, such as come_back%2:38:00::, in WordNet's database files."""
 
 import re
-from bisect import bisect_left
 from functools import cache, cached_property
 from pathlib import Path
 
-from corpus.features.wordnet import folder
+from corpus.features.wordnet import folder, synset_offsets
 
 #: Lemma, type, lexicographer file, the lemma's number in that file, and a satellite adjective's head word.
 SENSE_KEY = re.compile(r"([^%\s]+)%([1-5]):([0-9]{2}):([0-9]{2}):([^:]*):([0-9]{2})?")
@@ -46,20 +45,12 @@ class _Part:
 
     def definition(self, key: re.Match[str]) -> str:
         lemma, _, file, number, head, head_number = key.groups()
-        for synset in map(self._synset, self._offsets(lemma)):
+        for synset in map(self._synset, synset_offsets(self._index, lemma)):
             if synset.file == file and (lemma, int(number)) in synset.words:
                 own_head = self._synset(synset.head).words[0] if synset.head else ("", 0)
                 if own_head == (head.partition("(")[0], int(head_number or 0)):
                     return synset.definition
         return ""
-
-    def _offsets(self, lemma: str) -> list[int]:
-        start = lemma.encode(errors="replace") + b" "
-        at = bisect_left(self._index, start)
-        if at == len(self._index) or not self._index[at].startswith(start):
-            return []
-        fields = self._index[at].split()
-        return [int(offset) for offset in fields[-int(fields[2]) :]]
 
     def _synset(self, offset: int) -> _Synset:
         return _Synset(self._data[offset : self._data.find(b"\n", offset)].decode())

@@ -60,12 +60,7 @@ class WordNet:
         return [name for name in names if name not in _TOO_GENERAL]
 
     def _first_sense(self, lemma: str, pos: PartOfSpeech) -> int | None:
-        lines, key = self._index[pos], lemma.replace(" ", "_").encode(errors="replace") + b" "
-        at = bisect_left(lines, key)
-        if not lemma or at == len(lines) or not lines[at].startswith(key):
-            return None
-        fields = lines[at].split()
-        return int(fields[-int(fields[2])])
+        return next(iter(synset_offsets(self._index[pos], lemma.replace(" ", "_"))), None)
 
     def _read_synset(self, offset: int, pos: PartOfSpeech) -> tuple[str, str, list[int]]:
         """A synset's class, first name and parents."""
@@ -74,6 +69,16 @@ class WordNet:
             fields = file.readline().decode().partition("|")[0].split()
         parents = [int(fields[at + 1]) for at, field in enumerate(fields) if field in ("@", "@i")]
         return _CLASSES[int(fields[1])], fields[4].replace("_", " ").lower(), parents
+
+
+def synset_offsets(index: list[bytes], lemma: str) -> list[int]:
+    """Where the lemma's synsets start in a data file, the commonest first. `index` has the lines of its index file."""
+    start = lemma.encode(errors="replace") + b" "
+    at = bisect_left(index, start)
+    if not lemma or at == len(index) or not index[at].startswith(start):
+        return []
+    fields = index[at].split()
+    return [int(offset) for offset in fields[-int(fields[2]) :]]
 
 
 def folder() -> str:

@@ -1,6 +1,7 @@
 """The systems that learn from, or were made from, one word's tagged instances."""
 
 from collections.abc import Sequence
+from datetime import datetime
 from functools import lru_cache, partial
 
 from corpus.columns import current_senses
@@ -64,12 +65,19 @@ def release(evaluation: Evaluation, word: Word) -> Prepared:
         raise InputError("The release no longer exists.")
     if not (rules := rule_set_of(published).words.get(word.name)):
         return table_of(word), lambda fold: ()
-    table, senses = table_of(word, rules.features), current_senses(word)
-    # A sense may have been renamed since it was published. Its rules still lead to it.
-    stored = word.rules.filter(pk__in=[rule.id for rule in rules.rules if rule.id])
-    sense_ids = dict(stored.values_list("pk", "sense_id"))
-    renamed = {rule.sense: senses[sense_ids[rule.id]].label for rule in rules.rules if rule.id in sense_ids}
+    table, renamed = table_of(word, rules.features), _labels_since(word, published.created)
     return table, lambda fold: [renamed.get(label, label) for label in _apply(rules, table, fold.test)]
+
+
+def _labels_since(word: Word, moment: datetime) -> dict[str, str]:
+    """For each label that a sense had at that moment, the label that it counts under now."""
+    renamings = word.changes.filter(created__gt=moment, before__has_key="label").order_by("-pk")
+    earlier = dict(renamings.values_list("sense", "before"))
+    current, labels = current_senses(word), dict[str, str]()
+    # A sense that has been made since may have taken over a label, so the older sense is entered last.
+    for sense in word.senses.order_by("-pk"):
+        labels[earlier[sense.pk]["label"] if sense.pk in earlier else sense.label] = current[sense.pk].label
+    return labels
 
 
 def classifier_features(language: str) -> list[str]:

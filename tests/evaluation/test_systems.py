@@ -52,6 +52,14 @@ def test_a_release_is_scored_as_it_was_published(tested, evaluate, manager):
     assert (evaluate("release", release=1).score.correct, evaluate("release").score.correct) == (2, 3)
 
 
+def test_a_releases_fallback_follows_a_sense_that_has_no_rule_and_is_renamed(tested, evaluate, manager):
+    add_rule(tested, "IF bwr_1 = back THEN voltar", outcome="accepted")
+    publish(corpus=tested.corpus, user=None)
+    for old, new in (("vir", "chegar"), ("chegar", "aparecer"), ("entrar", "vir")):
+        describe_sense(sense=tested.senses.get(label=old), actor=manager, label=new)
+        assert evaluate("release").score.correct == 2
+
+
 @pytest.mark.parametrize("system", ["reviewed", "release"])
 def test_what_reviewers_shaped_is_not_scored_on_what_they_saw(come, system):
     add_rule(come, "IF bwr_1 = back THEN voltar", outcome="accepted")

@@ -6,7 +6,7 @@ import pytest
 from django.test import Client
 
 from wsdreview.accounts.models import Token
-from wsdreview.settings.security import _stored_key
+from wsdreview.settings.security import stored_key
 
 
 def check_deploy(home, url):
@@ -27,8 +27,8 @@ def test_an_address_without_a_scheme_is_refused(tmp_path):
 
 
 def test_each_home_keeps_a_private_key_of_its_own(tmp_path):
-    key = _stored_key(tmp_path / "one")
-    assert len(key) >= 50 and key == _stored_key(tmp_path / "one") != _stored_key(tmp_path / "two")
+    key = stored_key(tmp_path / "one")
+    assert len(key) >= 50 and key == stored_key(tmp_path / "one") != stored_key(tmp_path / "two")
     assert os.name == "nt" or (tmp_path / "one").stat().st_mode & 0o077 == 0
 
 

@@ -14,7 +14,7 @@ from django.db.models.functions import Coalesce, Now
 from wsdreview.errors import Problem
 from wsdreview.jobs.broker import dispatch
 from wsdreview.jobs.models import Job, JobQuerySet, Status
-from wsdreview.jobs.registry import HANDLERS, Result, handler_of, load
+from wsdreview.jobs.registry import HANDLERS, handler_of, load
 from wsdreview.jobs.services import lease_end, lock, stop, storable
 
 logger = logging.getLogger(__name__)
@@ -55,10 +55,6 @@ class Attempt:
             if not self.renew():
                 raise Abandoned
             yield
-
-    def part_results(self) -> list[Result]:
-        """The results of the job's parts, in the order in which they were submitted."""
-        return list(self.job.parts.order_by("pk").values_list("result", flat=True))
 
     @property
     def time_limit(self) -> int:

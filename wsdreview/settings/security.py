@@ -11,7 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 from wsdreview.settings.base import HOME, env
 
 
-def _stored_key(path: Path) -> str:
+def stored_key(path: Path) -> str:
     """Processes that start together may each append a key. All of them use the first."""
     if not path.exists() or not path.stat().st_size:
         with open(path, "a", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
@@ -19,7 +19,7 @@ def _stored_key(path: Path) -> str:
     return path.read_text().partition("\n")[0]
 
 
-SECRET_KEY = env.str("WSDREVIEW_SECRET_KEY", "") or _stored_key(HOME / "secret-key")
+SECRET_KEY = env.str("WSDREVIEW_SECRET_KEY", "") or stored_key(HOME / "secret-key")
 
 #: The address that people type, when it is not the server's own. https means that a proxy in front ends TLS.
 SITE_URL = env.str("WSDREVIEW_URL", "").rstrip("/")

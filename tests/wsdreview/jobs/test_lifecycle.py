@@ -29,7 +29,7 @@ def raising(error):
 
 def submit_sum(numbers, square=lambda attempt: {"square": attempt.params["n"] ** 2}):
     register("square", work=square)
-    register("sum", finish=lambda attempt, _: {"sum": sum(part["square"] for part in attempt.part_results())})
+    register("sum", finish=lambda attempt, _: {"sum": sum(part.result["square"] for part in attempt.job.parts.all())})
     return submit(kind="sum", title="Sum", parts=[Part("square", f"Number {n}", {"n": n}) for n in numbers])
 
 
