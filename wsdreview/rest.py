@@ -20,6 +20,7 @@ from wsdreview.errors import InputError
 from wsdreview.refusals import as_input_error, status_of
 
 Items = QuerySet[Any, Any] | Sequence[Any]
+PAGE_SIZE = 100
 NOT_FOUND = "There is no such thing in a corpus of which you are a member."
 
 
@@ -53,17 +54,19 @@ class DownloadView(views.APIView):
 
 class PageQuery(serializers.Serializer[Any]):
     page = serializers.IntegerField(min_value=1, max_value=10**9, default=1, help_text="Counts from 1.")
-    page_size = serializers.IntegerField(min_value=1, max_value=1000, default=100, help_text="Results in a page.")
+    page_size = serializers.IntegerField(min_value=1, max_value=1000, default=PAGE_SIZE, help_text="Results in a page.")
 
 
 class Pagination(pagination.BasePagination):
     """Pages a queryset or a sequence. Reading one item more than a page shows whether another follows."""
 
-    next: str | None = None
+    def __init__(self, default_size: int = PAGE_SIZE) -> None:
+        self.default_size = default_size
+        self.next: str | None = None
 
     def paginate_queryset(self, queryset: Items, request: Request, view: views.APIView | None = None) -> list[Any]:
         query = read(PageQuery, request)
-        page, size = query["page"], query["page_size"]
+        page, size = query["page"], query["page_size"] if request.query_params.get("page_size") else self.default_size
         items = list(_in_total_order(queryset)[(page - 1) * size : page * size + 1])
         self.next = replace_query_param(request.build_absolute_uri(), "page", page + 1) if len(items) > size else None
         return items[:size]

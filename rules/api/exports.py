@@ -40,7 +40,9 @@ class CaveatSerializer(serializers.Serializer[Any]):
 def _export(request: Request, name: str) -> Export:
     corpus, given = get_corpus(request, name), read(RuleExportQuery, request)
     release = get_release(corpus, given["release"]) if given["release"] else None
-    return export_rules(corpus=corpus, **given | {"release": release})
+    return export_rules(
+        corpus=corpus, format=given["format"], status=given["status"], release=release, facts=given["facts"]
+    )
 
 
 @extend_schema(tags=["exports"])

@@ -89,12 +89,11 @@ class OneReport(APIView):
         responses={200: ReportSerializer, **{(200, kind): OpenApiTypes.STR for kind, _ in FORMATS.values()}},
     )
     def get(self, request: Request, name: str, key: str) -> HttpResponseBase:
-        report, pages = get_report(get_corpus(request, name), key, request.query_params), Pagination()
+        report = get_report(get_corpus(request, name), key, request.query_params)
         if (format := request.query_params.get("format", "json")) != "json":
             return download(report, format)
         # One item can be a whole word's work, so a report says how many make a page.
-        request._request.GET = query = request.query_params.copy()
-        query.setdefault("page_size", str(report.page_size))
+        pages = Pagination(report.page_size)
         table = report.table(report.rows(pages.paginate_queryset(report.items(), request)))
         return Response(
             {
