@@ -62,7 +62,7 @@ class SiteCommand(BaseCommand):
         self.stderr.write(text, style_func=str)
 
     def run_job(self, job: Job) -> Result:
-        """Do a job that this command submitted, showing its progress, and return its result."""
+        """Do a job that this command submitted, showing its progress, and return its result, less the link to a page."""
         self.note(job.title)
         next_line = time.monotonic() + SECONDS_BETWEEN_LINES
 
@@ -73,7 +73,7 @@ class SiteCommand(BaseCommand):
                 for done, total, note in Job.objects.active().filter(pk=job.pk).values_list("done", "total", "note"):
                     self.note(f"  {note or 'Working'}" + (f": {done:,} of {total:,}" if total else ""))
 
-        return run_here(job, show)
+        return {name: value for name, value in run_here(job, show).items() if name != "url"}
 
     def add_output_argument(self, parser: CommandParser) -> None:
         parser.add_argument("--output", "-o", type=Path, metavar="FILE", help="write here, not to standard output")

@@ -17,7 +17,7 @@ WRONG = {"wrong.csv": HEADER + "We come back.,come,typo,\nGo out.,go,sair,\nGo h
 
 
 @pytest.fixture
-def wrong(load):  # noqa: F811
+def wrong(load):
     load(GOOD)
     load(WRONG)
     return Import.objects.get(name="wrong.csv", split="train")
@@ -29,7 +29,7 @@ def written(name, text, user):
     return write_rule(word=word, conditions=conditions, sense=word.senses.get(label=label), user=user)
 
 
-def test_the_corpus_is_as_if_the_upload_had_not_been(wrong, load):  # noqa: F811
+def test_the_corpus_is_as_if_the_upload_had_not_been(wrong, load):
     assert remove_import(source=wrong) == 3
     assert [row["text"] for row in instances("c")] == ["Come back.", "Come here.", "They come back."]
     (word,) = wrong.corpus.words.visible()
@@ -47,7 +47,7 @@ def test_rules_keep_their_verdicts_and_are_counted_again(wrong, admin):
     assert (rule.right, rule.wrong, rule.status) == (2, 0, "accepted")
 
 
-def test_an_emptied_words_rules_are_hidden_until_it_is_back(wrong, admin, load):  # noqa: F811
+def test_an_emptied_words_rules_are_hidden_until_it_is_back(wrong, admin, load):
     rule = written("go", "IF bwr_1 = out THEN sair", admin)
     remove_import(source=wrong)
     recount_stale(wrong.corpus)

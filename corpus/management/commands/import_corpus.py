@@ -63,7 +63,6 @@ class Command(SiteCommand):
                 delete_corpus(corpus=corpus, typed_name=corpus.name)
         for note in result.get("notes", ()):
             self.note(note)
-        result.pop("url", None)
         return {**result, "words": word_counts(corpus)}
 
     def describe(self, result: Result) -> str:

@@ -26,7 +26,6 @@ class Command(SiteCommand):
         result = self.run_job(job)
         for note in result["notes"]:
             self.note(note)
-        result.pop("url", None)
         return result
 
     def describe(self, result: Result) -> str:

@@ -19,4 +19,4 @@ class Command(SiteCommand):
     def run(self, **options: Any) -> Result:
         corpus = corpus_named(options["corpus"])
         job = submit_file(corpus=corpus, user=None, kind="glosses", file=options["file"], encoding=options["encoding"])
-        return {name: value for name, value in self.run_job(job).items() if name != "url"}
+        return self.run_job(job)

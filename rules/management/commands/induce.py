@@ -45,5 +45,4 @@ class Command(SiteCommand):
             options={name: options[name] for name in learner.defaults if name in given},
         )
         assert run.job
-        result = self.run_job(run.job)
-        return {name: value for name, value in result.items() if name != "url"}
+        return self.run_job(run.job)
