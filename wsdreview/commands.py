@@ -62,7 +62,7 @@ class SiteCommand(BaseCommand):
         self.stderr.write(text, style_func=str)
 
     def run_job(self, job: Job) -> Result:
-        """Do a job that this command submitted, showing its progress, and return its result, less the link to a page."""
+        """Do a job that this command submitted, showing its progress. Returns its result without the page link."""
         self.note(job.title)
         next_line = time.monotonic() + SECONDS_BETWEEN_LINES
 

@@ -8,7 +8,7 @@ from corpus.services.tags import retag
 from rules.engine.notation import parse_rule
 from rules.services.editing import write_rule
 from rules.services.recount import recount_stale
-from tests.corpus.importing import instances, load  # noqa: F401
+from tests.corpus.importing import instances
 from wsdreview.errors import ConflictError
 
 HEADER = "sentence,word,sense,split\n"
