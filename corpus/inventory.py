@@ -14,6 +14,7 @@ from django.db.models import Count, Q, QuerySet
 from corpus.columns import load_table
 from corpus.concordance import ordered_rows
 from corpus.features import FEATURES
+from corpus.formats.records import loosely
 from corpus.models import Change, Corpus, Instance, Sense, Split, Word
 from corpus.services.changes import may_undo
 from corpus.table import to_rows
@@ -65,6 +66,13 @@ def inventories(words: Sequence[Word]) -> dict[int, list[Entry]]:
             entry.share = entry.count / (tagged[entry.sense.word_id] or 1)
             by_word[entry.sense.word_id].append(entry)
     return {word.pk: by_word[word.pk] for word in words}
+
+
+def spelled_alike(entries: Iterable[Entry]) -> list[tuple[Entry, Entry]]:
+    """Each sense that differs from a commoner one only in case or a full stop, with that one."""
+    first: dict[str, Entry] = {}
+    pairs = ((entry, first.setdefault(loosely(entry.sense.label), entry)) for entry in entries)
+    return [(entry, commoner) for entry, commoner in pairs if entry is not commoner]
 
 
 def find_words(corpus: Corpus, search: str = "", order: str = "size") -> QuerySet[Word]:

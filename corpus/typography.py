@@ -11,6 +11,7 @@ _QUOTES = {"``": "“", "''": "”", "`": "‘"}
 _OPENING = {"“", "‘", "(", "[", "$"}
 # French puts a space before ? ! ; and :, so those are joined only in text that is plainly tokenised.
 _PLAINLY = {".", ",", *_QUOTES}
+_JOINT = re.compile(r"(?<=[\w.])_(?=\w)")
 _CLOSING = re.compile(r"[.,;:!?%)\]”’]|n['’]t|['’](?:s|m|d|re|ve|ll)", re.IGNORECASE)
 
 
@@ -19,7 +20,7 @@ def printed(tokens: Tokens) -> tuple[list[str], list[bool]]:
     forms = tokens.forms
     if _PLAINLY.isdisjoint(forms) or tokens.text != " ".join(forms):
         return forms, tokens.spaces()
-    forms = [_QUOTES.get(form, form) for form in forms]
+    forms = [_QUOTES.get(form) or _JOINT.sub(" ", form) for form in forms]
     pairs = zip(forms, [*forms[1:], "."], strict=True)
     return forms, [not (form in _OPENING or _CLOSING.fullmatch(following)) for form, following in pairs]
 

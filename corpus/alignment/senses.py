@@ -11,6 +11,7 @@ import numpy as np
 from corpus.alignment import phrases
 from corpus.alignment.bitext import Bitext
 from corpus.alignment.classes import ProjectedClasses
+from corpus.alignment.crossings import Crossings
 from corpus.tagsets import WordClass
 from corpus.tokens import Tokens
 
@@ -75,6 +76,7 @@ def _confidence(score: float, support: float) -> float:
 class _Chooser:
     def __init__(self, bitext: Bitext, occurrences: Sequence[Occurrence]) -> None:
         self._bitext = bitext
+        self._crossings = Crossings(bitext)
         self._lexicon = cache(bitext.aligner().translations)
         sentences = {occurrence.pair: occurrence.tokens for occurrence in occurrences}
         self._parsed: dict[int, Tokens] = {}
@@ -110,7 +112,11 @@ class _Chooser:
             if (row := rows[position]) is None:
                 continue
             strengths = (links.forward[row] + links.backward[row]) / 2
-            for column in np.flatnonzero(strengths > _FAINT_LINK).tolist():
+            for linked in np.flatnonzero(strengths > _FAINT_LINK).tolist():
+                column = linked
+                # A verb is told from its neighbours by its class.
+                if occurrence.word_class != WordClass.VERB:
+                    column = self._crossings.uncrossed(occurrence.pair, links, row, linked)
                 if not forms[column][0].isalpha():
                     continue
                 readings: Iterable[_Candidate]
@@ -119,7 +125,7 @@ class _Chooser:
                 else:
                     readings = self._readings(occurrence, position, forms[column])
                 for fit, lemma, form in readings:
-                    yield _Candidate(weight * float(strengths[column]) * fit, lemma, form)
+                    yield _Candidate(weight * float(strengths[linked]) * fit, lemma, form)
 
     def _readings(self, occurrence: Occurrence, carrier: int, form: str) -> Iterator[_Candidate]:
         """What the form that is linked to the carrier may be, scored by how well that suits the occurrence."""

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from corpus.formats import limits
-from corpus.formats.records import SPLITS, Lexeme, Passage, Target, lexeme
+from corpus.formats.records import SPLITS, Lexeme, Passage, Target, lexeme, loosely
 from corpus.tagging import Tagger
 from corpus.tagging.languages import UNSPACED
 from corpus.tagging.locate import dictionary_spans, model_spans, positions
@@ -88,13 +88,15 @@ class Twins:
         self.senses[target.word].update(dict.fromkeys(target.senses))
 
     def notes(self) -> list[str]:
-        notes = []
+        pairs, notes = [], []
         for word, labels in self.senses.items():
             first: dict[str, str] = {}
-            twins = ((first.setdefault(label.casefold().rstrip("."), label), label) for label in labels)
-            if pairs := [f"“{twin}” and “{label}”" for twin, label in twins if twin != label]:
-                both = f"{word.name} has both {', '.join(pairs[:_NOTES])}, which count as different senses"
-                notes.append(f"{both}. If they are one, correct the file, or merge them later on the word's page.")
+            twins = ((first.setdefault(loosely(label), label), label) for label in labels)
+            pairs += [f"“{twin}” and “{label}” ({word.name})" for twin, label in twins if twin != label]
             if word.pos and lexeme(word.lemma) in self.senses:
                 notes.append(f"{word.lemma} and {word.name} count as different words. Name them alike if they are one.")
+        if pairs:
+            listed = ", ".join(pairs[:_NOTES]) + f" and {len(pairs) - _NOTES:,} more" * (len(pairs) > _NOTES)
+            remedy = "If they are one, correct the file, or use Merge senses on the word's page afterwards."
+            notes.insert(0, f"These count as different senses: {listed}. {remedy}")
         return notes[:_NOTES]

@@ -116,5 +116,10 @@ def split_senses(text: str) -> list[str]:
     return [part.strip().replace("\\|", "|") for part in re.split(r"(?<!\\)\|", text) if part.strip()]
 
 
+def loosely(label: str) -> str:
+    """What two spellings of one sense, as people type them, have in common."""
+    return label.casefold().rstrip(".")
+
+
 def join_senses(senses: list[str]) -> str:
     return " | ".join(sense.replace("|", "\\|") for sense in senses)

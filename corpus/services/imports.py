@@ -129,7 +129,7 @@ def check(reading: "Reading", found: int) -> None:
         names = ", ".join(file.name for file in reading.files[:5]) or "an empty folder or archive"
         if any(file.source.suffix == ".tmx" for file in reading.files):
             raise InputError(
-                "A TMX file has translations but no senses. Use “Tag parallel text”, or the align command."
+                "A TMX file has translations but no senses. Tag it as parallel text, or with the align command."
             )
         raise InputError(
             f"No corpus was recognised in {names}. Expected a table with the columns sentence, word and sense, "

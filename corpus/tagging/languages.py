@@ -37,6 +37,11 @@ _NAMES = {
 _CODES = {name: code for code, names in _NAMES.items() for name in names.split()}
 
 
+def language_name(code: str) -> str:
+    """In English, or the code itself for a language that is not listed."""
+    return _NAMES[code].split()[0].title() if code in _NAMES else code
+
+
 def language_code(name: str) -> str:
     """`pt` for "pt-BR", "por" or "Portuguese"."""
     code = re.split(r"[-_]", name.strip().lower())[0]

@@ -6,10 +6,12 @@ from django.utils.html import format_html_join
 
 from corpus.features.sense_keys import SENSE_KEY
 from corpus.models import Corpus, Role, Sense, Word
+from corpus.tagging.languages import language_name
 from corpus.typography import printed_text
 
 register = template.Library()
 register.filter("printed", printed_text)
+register.filter(language_name)
 
 _TABS = [
     ("corpus", "Corpus", Role.READER),

@@ -97,7 +97,6 @@ def _card(request: HttpRequest, corpus: Corpus, word: str, at: int) -> dict[str,
     return context | {
         "instance": instance,
         "line": concordance.line(instance, labels),
-        "space": " " * instance.sentence.tokens().spaces()[instance.position],
         "translation": reading.pieces(labels),
         "seen": json.dumps(labels),
         "choices": [(label, json.dumps([label]), held) for label, held in others[: checking.CHOICES]],

@@ -62,7 +62,6 @@ def _dialog(request: HttpRequest, instance: Instance, **context: str) -> HttpRes
         "corpus": word.corpus,
         "instance": instance,
         "line": concordance.line(instance, labels),
-        "space": " " * instance.sentence.tokens().spaces()[instance.position],
         "seen": json.dumps(labels),
         "choices": [(json.dumps(choice), choice, gloss) for choice, gloss in [*choices, ([], "")]],
         "features": [(FEATURES[name], values) for name, values in instance_features(instance).items()],

@@ -12,7 +12,7 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_http_methods, require_POST
 
 from corpus.access import get_corpus
-from corpus.models import Corpus, Role
+from corpus.models import Corpus, Role, Split
 from corpus.models.parallel import ParallelText
 from corpus.naming import split_names
 from corpus.services.aligning import start_alignment
@@ -66,6 +66,13 @@ class WordsForm(forms.Form):
         widget=forms.Textarea({"rows": 2, "dir": "auto"}),
     )
     induce = forms.BooleanField(label="Induce rules when the tagging is done", required=False, initial=True)
+    split = forms.TypedChoiceField(
+        choices=Split.choices,
+        required=False,
+        empty_value=Split.TRAIN.value,
+        help_text="Tag a second text as test, so that reviewed rules and releases can be evaluated.",
+    )
+    field_order = ["words", "split"]
 
 
 class KeepForm(WordsForm):
@@ -124,13 +131,12 @@ def preview(request: HttpRequest, name: str) -> HttpResponse:
     return render(request, "corpus/align_preview.html", context)
 
 
-def _start(request: HttpRequest, corpus: Corpus, files: Files, name: str, words: str, induce: bool) -> str:
+def _start(request: HttpRequest, corpus: Corpus, files: Files, name: str, words: str, **tagging: Any) -> str:
     user = user_of(request)
     if words:
-        job = start_alignment(corpus=corpus, text=files, words=words, name=clean_name(name), induce=induce, user=user)
-    else:
-        job = start_text_import(name=name, files=files, corpus=corpus, user=user)
-    return job.get_absolute_url()
+        job = start_alignment(corpus=corpus, text=files, words=words, name=clean_name(name), user=user, **tagging)
+        return reverse("import", args=[corpus.name, job.pk])
+    return start_text_import(name=name, files=files, corpus=corpus, user=user).get_absolute_url()
 
 
 @require_http_methods(["GET", "POST"])
@@ -140,7 +146,8 @@ def stored_text(request: HttpRequest, name: str, text_id: int) -> HttpResponse:
     form = WordsForm(request.POST or None)
     if form.is_valid():
         with errors_shown_in(form):
-            return redirect(start_alignment(corpus=corpus, text=text, user=user, **form.cleaned_data))
+            job = start_alignment(corpus=corpus, text=text, user=user, **form.cleaned_data)
+            return redirect("import", corpus.name, job.pk)
     context = {"corpus": corpus, "text": text, "pairs": text.pairs(0, PAIRS_SHOWN), "form": form}
     return render(request, "corpus/align_text.html", context | {"may_delete": text.managed_by(user)})
 

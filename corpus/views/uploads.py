@@ -80,10 +80,10 @@ def start(request: HttpRequest, name: str) -> HttpResponse:
 
 @require_GET
 def follow(request: HttpRequest, name: str, job_id: int) -> HttpResponse:
-    """The import's progress, and then that of the run which it started."""
+    """The progress of an import or alignment, and then that of the run which it started."""
     corpus = get_corpus(request, name)
     jobs = Job.objects.whole().filter(scope=scope_of(corpus))
-    job = get_object_or_404(jobs, pk=job_id, kind="import")
+    job = get_object_or_404(jobs, pk=job_id, kind__in=["import", "align"])
     run_job = jobs.filter(pk=job.result.get("run_job")).first()
     return render(request, "corpus/import.html", {"corpus": corpus, "job": job, "run_job": run_job})
 

@@ -8,9 +8,10 @@ from django.views.decorators.http import require_http_methods
 
 from corpus.access import get_corpus
 from corpus.models import Corpus, Role
+from corpus.templatetags.pages import percent
 from rules.access import get_rules
 from rules.engine.measures import show
-from rules.models import Verdict
+from rules.models import Rule, Verdict
 from rules.review.filters import RuleFilter, rules_with_ids
 from rules.review.ranking import LABELS, QUANTITIES
 from rules.review.responses import ids_in
@@ -42,9 +43,14 @@ def browse(request: HttpRequest, name: str) -> HttpResponse:
         "filter": chosen,
         "page": page,
         "columns": [LABELS[key] for key in shown],
-        "rows": [(rule, own.get(rule.pk), [show(QUANTITIES[key](rule.counts)) for key in shown]) for rule in rules],
+        "rows": [(rule, own.get(rule.pk), [_shown(key, rule) for key in shown]) for rule in rules],
     }
     return render(request, "review/browse.html", context)
+
+
+def _shown(key: str, rule: Rule) -> str:
+    """Precision is a percentage here, as it is on a card."""
+    return (percent if key == "accuracy" else show)(QUANTITIES[key](rule.counts))
 
 
 def _act(request: HttpRequest, corpus: Corpus) -> str:

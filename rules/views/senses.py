@@ -7,7 +7,7 @@ from django.urls import path
 from django.views.decorators.http import require_http_methods
 
 from corpus.access import get_word
-from corpus.inventory import inventory
+from corpus.inventory import inventory, spelled_alike
 from corpus.models import Role
 from rules.models import Event
 from rules.review.responses import ids_in
@@ -22,8 +22,9 @@ def merge_senses(request: HttpRequest, name: str, word_id: int) -> HttpResponse:
     merges = Event.objects.filter(sense__word=word, action=Event.Action.MERGE_SENSE, undone_by=None)
     if request.method == "GET":
         listed = merges.select_related("actor", "sense__merged_into").order_by("-pk")
-        context = {"corpus": word.corpus, "word": word, "entries": inventory(word), "merges": listed}
-        return render(request, "review/merge_senses.html", context)
+        entries = inventory(word)
+        context = {"corpus": word.corpus, "word": word, "entries": entries, "merges": listed}
+        return render(request, "review/merge_senses.html", context | {"alike": spelled_alike(entries)})
     if undone := ids_in([request.POST.get("undo", "")]):
         event = history.undo(event=get_object_or_404(merges, pk=undone[0]), user=user, corpus=word.corpus)
         messages.success(request, f"{event.sense} is a sense of its own again, with its rules.")

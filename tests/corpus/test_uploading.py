@@ -143,3 +143,11 @@ def test_a_manager_downloads_the_chosen_words(api, send, run_jobs, manager, anno
     assert json.loads(answer.getvalue())["senses"] == ["levantar"]
     assert api(manager).get(url, {"words": "absent"}).status_code == 400
     assert api(annotator).get(url).status_code == 403
+
+
+def test_a_tmx_file_is_pointed_to_parallel_text(corpus, manager, client):
+    client.force_login(manager)
+    sent = SimpleUploadedFile("memory.tmx", b"<tmx><body></body></tmx>")
+    page = client.post("/c/verbs/upload/preview/", {"file": sent}).text
+    assert "A TMX file has translations but no senses" in page
+    assert 'href="/c/verbs/align/"' in page

@@ -60,6 +60,7 @@ def test_the_concordance_shows_glosses_and_printed_text(load, client, admin):
     ("text", "shown"),
     [
         ("`` I do n't ( yet ) , '' Al 's cat said .", "“I don't (yet),” Al's cat said."),
+        ("Mr._Lee left New_York .", "Mr. Lee left New York."),
         ("Tu viens ?", "Tu viens ?"),
         ("Come back, now.", "Come back, now."),
         ("", ""),

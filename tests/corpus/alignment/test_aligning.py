@@ -11,7 +11,6 @@ from corpus.services import aligning
 from corpus.services.corpora import delete_corpus
 from tests.commands import result_of
 from tests.corpus.alignment.texts import PAIRS, write_files
-from wsdreview.jobs.models import Job
 
 pytestmark = pytest.mark.django_db
 LANGUAGES = {"source_language": "en", "target_language": "pt"}
@@ -152,8 +151,10 @@ def test_the_page_previews_before_it_stores_and_can_induce(corpus, manager, clie
     assert "there is no column 3" in client.get(address + "&columns=1,3").text
     assert "is not one word" in client.post(address, {"name": "memory", "words": "come back"}).text
     started = client.post(address, {"name": "memory", "words": "come.v", "induce": "on"})
-    assert started.url == Job.objects.get().get_absolute_url()
     run_jobs()
+    ended = client.get(started.url).text
+    assert "Review the rules" in ended
+    assert "Check the tags" in ended
     assert (corpus.words.get().size, corpus.parallel_texts.ready().get().size) == (60, len(PAIRS))
     assert corpus.words.get().rules.filter(sense__label="voltar").exists()
 
@@ -162,8 +163,9 @@ def test_a_stored_text_is_tagged_and_deleted_on_its_page(text, corpus, manager, 
     client.force_login(manager)
     address = reverse("align-text", args=[corpus.name, text.pk])
     assert address in client.get(reverse("align", args=[corpus.name])).text
-    client.post(address, {"words": "bank.n"})
+    client.post(address, {"words": "bank.n", "split": "test"})
     run_jobs()
+    assert corpus.imports.get().split == "test"
     client.post(reverse("delete-parallel-text", args=[corpus.name, text.pk]))
     assert (ParallelText.objects.count(), Instance.objects.visible().count()) == (0, 24)
 

@@ -7,6 +7,7 @@ from corpus.alignment.bitext import Side
 from corpus.alignment.lemmas import Readings
 from corpus.alignment.tagging import MIN_CONFIDENCE
 from corpus.formats.records import parse_words
+from corpus.services.parallel import Files
 from tests.corpus.alignment.texts import PAIRS
 
 
@@ -92,3 +93,9 @@ def test_a_homograph_may_follow_an_inflection_that_other_words_show():
 def test_a_borrowed_stem_may_belong_to_either_lemma_that_borrows_it():
     readings = Readings({"foi": "ser", "fui": "ir", "sou": "ser", "vai": "ir"}, {})
     assert [readings.others(form) for form in ("foi", "sou", "vai")] == [["ir"], [], []]
+
+
+def test_the_words_of_a_fixed_phrase_are_not_linked_crosswise(data, english):
+    pairs = Files([str(data / "parallel-en-pt" / "all.en-pt-BR.tmx")], "en", "pt").read().pairs
+    found = senses(tag_senses(Bitext(pairs, "en", "pt"), parse_words("condition.n")), "underlying")
+    assert found["condição"] > 10 * found["subjacente"]

@@ -111,8 +111,8 @@ def test_the_model_finds_what_the_dictionary_cannot(read, english, monkeypatch):
 def test_near_twins_among_senses_and_words_are_pointed_out(read):
     notes = read({"a.csv": CSV + "Come on.,come.v,Vir\nCome in.,come,entrar"}).notes
     assert notes[1:] == [
-        "come.v has both “vir” and “Vir”, which count as different senses. "
-        "If they are one, correct the file, or merge them later on the word's page.",
+        "These count as different senses: “vir” and “Vir” (come.v). "
+        "If they are one, correct the file, or use Merge senses on the word's page afterwards.",
         "come and come.v count as different words. Name them alike if they are one.",
     ]
 

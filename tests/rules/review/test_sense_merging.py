@@ -1,6 +1,6 @@
 from corpus.columns import load_table
 from rules.models import Rule
-from tests.factories import add_rule
+from tests.factories import add_rule, add_word
 from tests.rules.review.conftest import give, status
 
 
@@ -44,3 +44,11 @@ def test_refusals(api, manager, annotator, come):
     assert merge(api(manager), come, "voltar", "voltar").status_code == 400
     merge(api(manager), come, "regressar", "voltar")
     assert merge(api(manager), come, "voltar", "regressar").status_code == 409
+
+
+def test_the_page_offers_to_merge_senses_that_are_spelled_alike(corpus, manager, client):
+    word = add_word(corpus, "go.v", [("*go/VB", "ir"), ("we/PRP *go/VB", "ir"), ("*go/VB on/RP", "Ir.")])
+    client.force_login(manager)
+    address = f"/c/verbs/words/{word.pk}/merge-senses/"
+    assert "Merge into <bdi>ir</bdi>" in client.get(address).text
+    assert "Spelled alike" not in client.post(address, {"sense": "Ir.", "into": "ir"}, follow=True).text
