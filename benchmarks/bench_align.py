@@ -1,31 +1,26 @@
 """Tagging from parallel text, the aligner's growth with its input, and the SMT baseline."""
 
-import io
-import json
 import random
 import time
 import tracemalloc
 
-from benchmarks.harness import data_folder, peak_mb, report, seconds, start_site
+from benchmarks.corpora import VERBS
+from benchmarks.harness import data_folder, report, run, seconds
+from benchmarks.sites import command_apart, start_site
 from corpus.alignment import Bitext
 from corpus.alignment.aligner import Aligner, Sentences, warm_up
 from corpus.formats.parallel import read_parallel
 from corpus.formats.sources import open_sources
 from evaluation.smt import Translator
 
-VERBS = "come.v,get.v,give.v,go.v,look.v,make.v,take.v"
-
 
 def tag_tatoeba() -> None:
-    from django.core.management import call_command
-
     files = [str(path) for path in sorted((data_folder() / "parallel-en-pt").glob("tatoeba*"))]
-    arguments = ["align", "tatoeba", *files, "--from", "en", "--to", "pt", "--words", VERBS, "--json"]
-    output = io.StringIO()
-    took = seconds(lambda: call_command(*arguments, stdout=output, stderr=io.StringIO()))
-    report("`align`, seven verbs in 13,222 Tatoeba pairs, with loading spaCy", took, "s")
-    report("instances tagged", json.loads(output.getvalue())["added"], "", at_least=1300)
-    report("peak memory", peak_mb(), "MB")
+    arguments = ["align", "tatoeba", *files, "--from", "en", "--to", "pt", "--words", VERBS]
+    result, took, megabytes = command_apart(*arguments)
+    report("`align`, seven verbs in 13,222 Tatoeba pairs", took, "s")
+    report("… instances tagged", result["added"], "", at_least=1300)
+    report("… peak memory", megabytes, "MB")
 
 
 def enlarged(sentences: Sentences, times: int) -> Sentences:
@@ -68,9 +63,13 @@ def smt() -> None:
     report("decoding news", 300 / took, "sentences/s")
 
 
-if __name__ == "__main__":
+def main() -> None:
     start_site()
     warm_up()
     tag_tatoeba()
     aligner_growth()
     smt()
+
+
+if __name__ == "__main__":
+    run(main)

@@ -11,7 +11,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.harness import data_folder, peak_mb, report, scratch_folder
+from benchmarks.corpora import VERBS
+from benchmarks.harness import data_folder, peak_mb, report, run, scratch_folder
 from corpus.features import SETTINGS
 from corpus.formats.arff import write_arff
 from corpus.formats.completion import completed
@@ -25,7 +26,6 @@ from rules.engine.c45.tables import fit, load_table
 from rules.engine.study import Lesson
 
 WEKA = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))
-VERBS = ("come.v", "get.v", "give.v", "go.v", "look.v", "make.v", "take.v")
 LARGE, WIDE = "200,000 rows of 4 tags", "wide.arff"
 GOALS = {"200 rows": 3, "2,400 to 4,300 rows": 6, LARGE: 10}
 
@@ -59,7 +59,7 @@ def write_tables(folder: Path) -> dict[tuple[str, int], list[Path]]:
     semcor, sample = examples_by_word(data_folder() / "semcor3.zip"), random.Random(0).sample
     paper, thousands, _ = GOALS
     words = {
-        paper: {verb: sample(semcor[verb], 200) for verb in VERBS},
+        paper: {verb: sample(semcor[verb], 200) for verb in VERBS.split(",")},
         thousands: examples_by_word(data_folder() / "line-hard-interest"),
     }
     tables = {
@@ -110,4 +110,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

@@ -1,18 +1,16 @@
 """The experiment of Carpuat and Wu (2005) on SemEval-2007's Chinese lexical sample, from the raw files."""
 
-import os
-
-from benchmarks.bench_ensemble import command
-from benchmarks.harness import data_folder, report, scratch_folder
+from benchmarks.harness import data_folder, report, run
+from benchmarks.sites import command_apart, start_site
 
 
 def main() -> None:
-    os.environ["WSDREVIEW_HOME"] = str(scratch_folder())
+    start_site()
     parallel = data_folder() / "parallel-zh-en"
-    command("import_corpus", "chinese", data_folder() / "semeval2007-chinese")
-    command("import_glosses", "chinese", next(parallel.glob("cedict*")))
-    command("import_parallel", "zh-en", parallel, "--from", "zh", "--to", "en")
-    systems = command("evaluate", "chinese", "--system", "paper", "--parallel", "zh-en").result["systems"]
+    command_apart("import_corpus", "chinese", data_folder() / "semeval2007-chinese")
+    command_apart("import_glosses", "chinese", next(parallel.glob("cedict*")))
+    command_apart("import_parallel", "zh-en", parallel, "--from", "zh", "--to", "en")
+    systems = command_apart("evaluate", "chinese", "--system", "paper", "--parallel", "zh-en").result["systems"]
     for system in systems:
         name = f"{system['label']} (attempted {system['attempted']} of {system['total']})"
         report(name, 100 * system["accuracy"], "%", at_least=73 if system["system"] == "ensemble" else None)
@@ -22,4 +20,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

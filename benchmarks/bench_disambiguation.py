@@ -1,39 +1,21 @@
 """Applying rules: beside spaCy's Matcher on tagged text, on raw text at two sizes, and for the review card."""
 
-import io
-import os
-import time
 import tracemalloc
 from collections import deque
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from django.core.management import call_command
-
-from benchmarks.harness import data_folder, p95, report, seconds, start_site
+from benchmarks.corpora import line, seven_verbs
+from benchmarks.harness import cpu_seconds, data_folder, p95, report, run, seconds
+from benchmarks.sites import command, start_site
 from corpus.tagging import configured_model
 from corpus.tokens import Tokens
 from rules.engine.disambiguation import Disambiguator
 from rules.engine.ruleset import Entry, RuleSet
 
-VERBS = "come.v,get.v,give.v,go.v,look.v,make.v,take.v"
 # A token without a tag may be a verb.
 VERB_TAGS = ["", "vb", "vbd", "vbg", "vbn", "vbp", "vbz"]
-
-
-def command(*arguments: object) -> None:
-    call_command(*arguments, stdout=io.StringIO(), stderr=io.StringIO())
-
-
-def best_cpu(work: Callable[[], object], times: int = 3) -> float:
-    taken = []
-    for _ in range(times):
-        start = time.process_time()
-        work()
-        taken.append(time.process_time() - start)
-    return min(taken)
 
 
 def pattern(lemma: str, rule: Entry) -> tuple[list[dict[str, Any]], int]:
@@ -67,15 +49,15 @@ def against_matcher(rule_set: RuleSet, sentences: list[Tokens]) -> None:
         return list(disambiguator.disambiguate_tagged(copies.pop()))
 
     first: dict[tuple[int, int], int | None] = {}
-    for line, doc in enumerate(docs, 1):
+    for number, doc in enumerate(docs, 1):
         for (_, rule_id, place), start in sorted((rules[key], start) for key, start, _ in matcher(doc)):
-            first.setdefault((line, start + place), rule_id)
+            first.setdefault((number, start + place), rule_id)
     assert first and first == {(one.line, one.position): one.rules[0].id for one in ours() if one.rules}, (
         "the matchers disagree"
     )
-    own, peer = best_cpu(ours), best_cpu(lambda: [matcher(doc) for doc in docs], 2)
+    own, peer = cpu_seconds(ours, 3), cpu_seconds(lambda: [matcher(doc) for doc in docs], 2)
     report(f"Tagged text, {len(rules)} rules", len(sentences) / own, "sentences/s")
-    report("… against spaCy's Matcher", peer / own, "x", at_least=2)
+    report("… against spaCy's Matcher", peer / own, "×", at_least=2)
 
 
 def on_raw_text(rule_set: RuleSet) -> None:
@@ -84,30 +66,30 @@ def on_raw_text(rule_set: RuleSet) -> None:
     lines = (data_folder() / "parallel-en-pt" / "newstest2019-src.eng.txt").read_text("utf-8").splitlines()
     disambiguator, nlp = Disambiguator(rule_set), spacy.load(configured_model("en"), exclude=["ner"])
 
-    def run(texts: list[str]) -> None:
+    def apply(texts: list[str]) -> None:
         deque(disambiguator.disambiguate(texts), 0)
 
-    run(lines)
-    whole = best_cpu(partial(run, lines), 2)
+    apply(lines)
+    whole = cpu_seconds(partial(apply, lines), 2)
     # Tenths differ in how many of their lines have a verb of the rule set, so all ten are averaged.
-    tenth = best_cpu(lambda: [run(lines[start::10]) for start in range(10)], 2) / 10
+    tenth = cpu_seconds(lambda: [apply(lines[start::10]) for start in range(10)], 2) / 10
     report("Raw news text", len(lines) / whole, "lines/s")
-    report("… against only tagging it with spaCy", best_cpu(lambda: deque(nlp.pipe(lines), 0), 1) / whole, "x")
-    report("… time at ten times the input", whole / tenth, "x", at_most=12)
+    report("… against only tagging it with spaCy", cpu_seconds(lambda: deque(nlp.pipe(lines), 0), 1) / whole, "×")
+    report("… time at ten times the input", whole / tenth, "×", at_most=12)
     peaks = []
     for texts in (lines[::10], lines):
         tracemalloc.start()
-        run(texts)
+        apply(texts)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-    report("… working memory at ten times the input", peaks[1] / peaks[0], "x", at_most=12)
+    report("… working memory at ten times the input", peaks[1] / peaks[0], "×", at_most=12)
 
 
 def for_the_card() -> None:
     from corpus.naming import corpus_named
     from rules.services.effects import effect
 
-    command("import_corpus", "line", data_folder() / "line-hard-interest" / "line.pos")
+    command("import_corpus", "line", line())
     command("induce", "line")
     command("induce", "line", "--learner", "relational")
     word = corpus_named("line").words.get()
@@ -125,9 +107,7 @@ def main() -> None:
     from corpus.naming import corpus_named
     from rules.services.rulesets import current_rule_set
 
-    # The corpora have their own tags, and nothing here needs their parse.
-    models, os.environ["WSDREVIEW_MODELS"] = os.environ.get("WSDREVIEW_MODELS", ""), "en="
-    command("import_corpus", "semcor", data_folder() / "semcor3.zip", "--words", VERBS)
+    command("import_corpus", "semcor", seven_verbs())
     command("induce", "semcor", "--feature-settings", "S1")
     rule_set = current_rule_set(corpus_named("semcor"), "selected")
     sentences = [sentence.tokens() for sentence in Sentence.objects.all()]
@@ -135,9 +115,8 @@ def main() -> None:
     few = {name: replace(word, rules=word.rules[:5]) for name, word in rule_set.words.items()}
     against_matcher(replace(rule_set, words=few), sentences)
     for_the_card()
-    os.environ["WSDREVIEW_MODELS"] = models
     on_raw_text(rule_set)
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

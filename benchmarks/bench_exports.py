@@ -1,11 +1,11 @@
 """Exports of up to 100,000 rules: how time and memory grow with ten times as many."""
 
-import io
-import time
+from collections import deque
 from statistics import mean
 from typing import Any
 
-from benchmarks.harness import peak_mb, report, start_site
+from benchmarks.harness import cpu_seconds, peak_mb, report, run
+from benchmarks.sites import command, start_site
 
 #: Copies of the demo's words, which have about a thousand rules: for JSON, and for the other formats.
 LARGE, SMALL = (10, 100), (2, 20)
@@ -39,22 +39,17 @@ def _export(format: str) -> float:
     from rules.services.exports import export_rules
 
     forget_cached()
-    start = time.process_time()
-    for _ in export_rules(corpus=Corpus.objects.get(), format=format).chunks:
-        pass
-    return time.process_time() - start
+    return cpu_seconds(lambda: deque(export_rules(corpus=Corpus.objects.get(), format=format).chunks, 0))
 
 
 def main() -> None:
     start_site()
-    from django.core.management import call_command
-
     from corpus.models import Instance, Sense, Word
     from rules.exports import FORMATS
     from rules.models import Rule
     from rules.models.runs import Origin
 
-    call_command("load_demo", stdout=io.StringIO(), stderr=io.StringIO())
+    command("load_demo")
     originals: list[list[Any]] = [list(model.objects.all()) for model in (Word, Sense, Instance, Rule, Origin)]
     earlier = {}
     for copies in range(2, LARGE[1] + 1):
@@ -66,9 +61,9 @@ def main() -> None:
             elif copies == large:
                 before, took = peak_mb(), _export(format)
                 report(f"Export {Rule.objects.count():,} rules as {format}, CPU", took, "s")
-                report("… against a tenth of them", took / earlier[format], "x", at_most=12)
+                report("… against a tenth of them", took / earlier[format], "×", at_most=12)
                 report("… rise in peak memory", peak_mb() - before, "MB", at_most=100)
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

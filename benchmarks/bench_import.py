@@ -1,27 +1,17 @@
 """Import beside spaCy alone, growth at ten times the input, and export."""
 
-import gc
-import io
-import time
 import tracemalloc
 from collections import deque
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from benchmarks.harness import data_folder, report, scratch_folder, start_site
+from benchmarks.harness import cpu_seconds, data_folder, report, run, scratch_folder
+from benchmarks.sites import command, start_site
 from corpus.formats.rows import csv_lines
 from corpus.tagging import configured_model
 from corpus.tagging.text import WORD
 
 SENTENCES = 5_000
-
-
-def cpu_seconds(work: Callable[[], object]) -> float:
-    gc.collect()
-    start = time.process_time()
-    work()
-    return time.process_time() - start
 
 
 def raw_table(sentences: list[str]) -> Path:
@@ -35,9 +25,7 @@ def raw_table(sentences: list[str]) -> Path:
 
 
 def load(name: str, path: Path) -> None:
-    from django.core.management import call_command
-
-    call_command("import_corpus", name, path, "--skip-invalid", stdout=io.StringIO(), stderr=io.StringIO())
+    command("import_corpus", name, path, "--skip-invalid")
 
 
 def export(name: str, format: str) -> None:
@@ -57,25 +45,25 @@ def main() -> None:
     short = short[:: len(short) // SENTENCES][:SENTENCES]
     load("warm", raw_table(news[:50]))
     tenth = cpu_seconds(partial(load, "tenth", raw_table(short[::10])))
-    seconds = {}
+    taken = {}
     for name, sentences in (("short", short), ("news", news)):
-        seconds[name] = cpu_seconds(partial(load, name, raw_table(sentences)))
-        report(f"Import, {name} sentences", len(sentences) / seconds[name], "sentences/s")
+        taken[name] = cpu_seconds(partial(load, name, raw_table(sentences)))
+        report(f"Import, {name} sentences", len(sentences) / taken[name], "sentences/s")
         for what, disabled in (("its whole pipeline", []), ("only the components that an import runs", ["ner"])):
             # A pipeline is faster on words that it has met, so each gets the warm-up that the import had and no more.
             nlp = spacy.load(configured_model("en"), exclude=disabled)
             deque(nlp.pipe(news[:50] + short[::10]), 0)
             alone = cpu_seconds(partial(deque, nlp.pipe(sentences), 0))
-            report(f"… against spaCy with {what}", 100 * alone / seconds[name], "%", at_least=None if disabled else 80)
-    report("Import, ten times the input", seconds["short"] / tenth, "x", at_most=12)
+            report(f"… against spaCy with {what}", 100 * alone / taken[name], "%", at_least=None if disabled else 80)
+    report("Import, ten times the input", taken["short"] / tenth, "×", at_most=12)
     for format in ("jsonl", "csv", "conllu", "senseval", "arff"):
-        small, large = (min(cpu_seconds(partial(export, n, format)) for _ in range(3)) for n in ("tenth", "short"))
+        small, large = (cpu_seconds(partial(export, n, format), 3) for n in ("tenth", "short"))
         report(f"Export as {format}", SENTENCES / large, "instances/s")
-        report("… ten times the input", large / small, "x", at_most=12)
+        report("… ten times the input", large / small, "×", at_most=12)
     tracemalloc.start()
     export("short", "jsonl")
     report(f"Memory to export {SENTENCES:,} instances", tracemalloc.get_traced_memory()[1] / 2**20, "MB")
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

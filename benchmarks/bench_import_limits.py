@@ -10,8 +10,12 @@ import time
 import zipfile
 from collections.abc import Callable, Iterator
 
-from benchmarks.harness import report, scratch_folder
+from benchmarks.harness import report, run, scratch_folder
+from benchmarks.sites import (
+    start_site,
+)
 from corpus.formats import limits
+from tests.sites import MANAGE
 
 HEADER = b"sentence,word,sense\n"
 
@@ -58,14 +62,13 @@ def cap_memory() -> None:
 
 def main() -> None:
     folder = scratch_folder()
-    env = {**os.environ, "WSDREVIEW_HOME": str(folder / "home"), "OPENBLAS_NUM_THREADS": "1"}
-    manage = [sys.executable, "manage.py"]
-    subprocess.run([*manage, "migrate"], env=env, capture_output=True, check=True)
+    start_site()
+    env = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     for name, expected, content in CASES:
         (folder / "input").write_bytes(content())
-        command = [*manage, "import_corpus", "c", str(folder / "input")]
+        arguments = [*MANAGE, "import_corpus", "c", str(folder / "input")]
         start = time.perf_counter()
-        ended = subprocess.run(command, env=env, capture_output=True, text=True, check=False, preexec_fn=cap_memory)
+        ended = subprocess.run(arguments, env=env, capture_output=True, text=True, check=False, preexec_fn=cap_memory)
         taken = time.perf_counter() - start
         if not ended.returncode or expected not in ended.stderr.splitlines()[-1] + ended.stderr[:600]:
             sys.exit(f"{name} was not refused as expected:\n{ended.stderr[-2000:]}")
@@ -73,4 +76,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

@@ -4,16 +4,19 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 
 import requests
 
-from benchmarks.harness import data_folder, p95, report
-from benchmarks.sites import in_both_set_ups
+from benchmarks.corpora import seven_verbs
+from benchmarks.harness import p95, report, run
+from benchmarks.sites import (
+    in_both_set_ups,
+)
 from tests.sites import Client, Site
 
 ANNOTATORS = [f"annotator{number}" for number in range(20)]
 VERDICTS_EACH = 500
-VERBS = "come.v,get.v,give.v,go.v,look.v,make.v,take.v"
 
 
 @dataclass
@@ -51,7 +54,7 @@ def measure(site: Site, label: str) -> None:
     site.start(workers=2)
     admin = site.client()
     admin("POST", "corpora/", json={"name": "semcor"})
-    admin.result(admin.upload("semcor", [data_folder() / "semcor3.zip"], words=VERBS), seconds=600)
+    admin.result(admin.upload("semcor", [seven_verbs()]), seconds=600)
     admin.result(admin.induce("semcor"))
     for name in ANNOTATORS:
         admin("PUT", f"corpora/semcor/members/{name}/", json={"role": "annotator"})
@@ -81,4 +84,4 @@ def measure(site: Site, label: str) -> None:
 
 
 if __name__ == "__main__":
-    in_both_set_ups(measure, ANNOTATORS)
+    run(partial(in_both_set_ups, measure, ANNOTATORS))

@@ -4,18 +4,18 @@
 """
 
 import argparse
-import io
 import json
 import os
-import subprocess
-import sys
-import time
 from collections import defaultdict
 
 import numpy as np
-from django.core.management import call_command
 
-from benchmarks.harness import data_folder, report, scratch_folder, start_site
+from benchmarks.harness import data_folder, report, run, scratch_folder
+from benchmarks.sites import (
+    command,
+    command_apart,
+    start_site,
+)
 from corpus.features import wordnet
 from corpus.table import to_rows
 from rules.engine.assembly import assemble
@@ -24,21 +24,6 @@ from rules.engine.relational import learn, learner_features
 
 #: Each corpus's name, folder and goal.
 CORPORA = [("Senseval-3", "senseval3-english", 71.0), ("Chinese", "semeval2007-chinese", 70.0)]
-# The child reports its own peak: the operating system's figure for it would include what it inherited from here.
-_INDUCE = """
-import sys, django
-django.setup()
-from django.core.management import call_command
-call_command("induce", sys.argv[1], learner="relational", stdout=sys.stderr)
-print(next(line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")))
-"""
-
-
-def induce(name: str) -> tuple[float, float]:
-    """Seconds and peak megabytes of the command, in a process of its own."""
-    start = time.perf_counter()
-    done = subprocess.run([sys.executable, "-c", _INDUCE, name], capture_output=True, check=True)
-    return time.perf_counter() - start, int(done.stdout) / 1024
 
 
 def released_accuracy(name: str) -> float:
@@ -83,20 +68,20 @@ def main() -> None:
     folds = parser.parse_args().folds
     start_site()
     for name, folder, goal in CORPORA:
-        call_command("import_corpus", name, data_folder() / folder, stdout=io.StringIO(), stderr=io.StringIO())
+        command("import_corpus", name, data_folder() / folder)
         if folds:
             report(f"{name}, {folds}-fold cross-validation", cross_validated(name, folds), "%")
             continue
-        seconds, megabytes = induce(name)
-        report(f"{name}, learning every word", seconds, "s", at_most=60)
+        _, taken, megabytes = command_apart("induce", name, "--learner", "relational")
+        report(f"{name}, learning every word", taken, "s", at_most=60)
         report("… peak memory", megabytes, "MB", at_most=1000)
         report("… accuracy of the release on the test set", released_accuracy(name), "%", at_least=goal)
     if wordnet.installed() and not folds:
         os.environ["WSDREVIEW_WORDNET"] = str(scratch_folder())
         name, _, goal = CORPORA[0]
-        induce(name)
+        command_apart("induce", name, "--learner", "relational")
         report(f"{name} without WordNet", released_accuracy(name), "%", at_least=goal)
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

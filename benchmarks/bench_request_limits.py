@@ -10,7 +10,11 @@ from contextlib import closing
 from http.client import HTTPConnection
 from typing import Any
 
-from benchmarks.harness import report, scratch_folder
+from benchmarks.harness import report, run
+from benchmarks.sites import (
+    NO_MODEL,
+    served_site,
+)
 from tests.sites import DEMO, Client, Site
 
 MB = 2**20
@@ -91,9 +95,8 @@ def exceed_the_rate(client: Client) -> None:
 
 
 def main() -> None:
-    folder = scratch_folder()
-    environment = {"WSDREVIEW_MODELS": "en=", "WSDREVIEW_API_RATE": str(RATE), "OPENBLAS_NUM_THREADS": "1"}
-    with closing(Site(folder, folder / "log", production=False, **environment)) as site:
+    environment = NO_MODEL | {"WSDREVIEW_API_RATE": str(RATE), "OPENBLAS_NUM_THREADS": "1"}
+    with served_site(production=False, **environment) as site:
         site.command("import_corpus", "c", str(DEMO[0]))
         uncapped = resource.getrlimit(resource.RLIMIT_DATA)
         resource.setrlimit(resource.RLIMIT_DATA, (2**30, uncapped[1]))
@@ -111,4 +114,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

@@ -1,48 +1,37 @@
 """Server time of the review screen on a word of over 4,000 instances, and how far SemCor's rules fold."""
 
-import io
 from collections.abc import Iterable
-from functools import partial
 from typing import Any
 
-from benchmarks.harness import data_folder, p95, report, seconds, start_site
+from benchmarks.corpora import line, seven_verbs
+from benchmarks.harness import p95, report, run
+from benchmarks.sites import Visitor, command, start_site
 
-VERBS = "come.v,get.v,give.v,go.v,look.v,make.v,take.v"
 SAMPLES = 100
 
 
 def main() -> None:
     start_site()
-    from django.core.management import call_command
-    from django.test import Client
-
     from corpus.models import Word
     from rules.review.queue import Queue
-    from wsdreview.accounts.models import User
 
-    run = partial(call_command, stdout=io.StringIO(), stderr=io.StringIO())
-    user = User.objects.create(username="admin", is_superuser=True)
-    run("import_corpus", "semcor", data_folder() / "semcor3.zip", words=VERBS)
-    run("induce", "semcor")
+    visitor = Visitor()
+    user = visitor.user
+    command("import_corpus", "semcor", seven_verbs())
+    command("induce", "semcor")
     queues = [Queue(word, user) for word in Word.objects.all()]
     cards, rules = sum(len(queue.cards) for queue in queues), sum(len(queue.rules) for queue in queues)
     report(f"SemCor's seven verbs: {cards} cards for {rules} selected rules", 100 * cards / rules, "%", at_most=45)
 
-    run("import_corpus", "line", data_folder() / "line-hard-interest" / "line.pos")
-    run("induce", "line")
+    command("import_corpus", "line", line())
+    command("induce", "line")
     word = Word.objects.get(corpus__name="line")
-    client = Client(headers={"Host": "localhost"})
-    client.force_login(user, backend="django.contrib.auth.backends.ModelBackend")
     base, htmx = f"/c/line/review/{word.pk}/", {"headers": {"HX-Request": "true"}}
     listed = [card.rule for card in Queue(word, user).cards[:SAMPLES]]
 
     def time(name: str, goal: int, method: str, requests: Iterable[tuple[str, Any]], **options: Any) -> None:
-        def send(path: str, body: Any) -> None:
-            response = getattr(client, method)(path, body, **options)
-            assert response.status_code == 200, (path, response.status_code)
-
-        samples = [seconds(partial(send, *request)) for request in requests]
-        report(f"{name}, p95", 1000 * p95(samples), "ms", at_most=goal)
+        samples = [visitor.milliseconds(path, body, method, **options) for path, body in requests]
+        report(f"{name}, p95", p95(samples), "ms", at_most=goal)
 
     report(f"Rules under review for {word.name} ({word.size:,} instances)", len(Queue(word, user).rules), "rules")
     time("Review screen", 100, "get", ((base, {"rule": rule.id}) for rule in listed))
@@ -83,4 +72,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

@@ -3,12 +3,16 @@
 import statistics
 import subprocess
 import time
-from contextlib import closing, suppress
+from contextlib import suppress
 
 import requests
 
-from benchmarks.harness import report, scratch_folder, seconds
-from benchmarks.sites import job_seconds
+from benchmarks.harness import report, run, seconds
+from benchmarks.sites import (
+    job_seconds,
+    on_postgresql,
+    served_site,
+)
 from tests.servers import wait_for
 from tests.sites import DEMO, MANAGE, Site, local_session
 
@@ -40,9 +44,8 @@ def pick_up(site: Site, name: str) -> float:
 def main() -> None:
     runs = [seconds(lambda: subprocess.run([*MANAGE, "--help"], capture_output=True, check=True)) for _ in range(5)]
     report("`wsdreview --help`", statistics.median(runs), "s", at_most=1)
-    folder = scratch_folder()
-    with closing(Site(folder, folder / "log", production=False)) as site:
-        report("First start, with the demo, to the first page", first_page(site), "s")
+    with served_site(production=on_postgresql()) as site:
+        report("First start to the first page, which on SQLite loads the demo", first_page(site), "s")
         report("Restart to the first page", statistics.median(first_page(site) for _ in range(3)), "s", at_most=3)
         runs = [seconds(lambda: site.command("create_token", "admin")) for _ in range(3)]
         report("A command that uses the database", statistics.median(runs), "s")
@@ -52,4 +55,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

@@ -1,42 +1,16 @@
 """The paper's study: on SemCor's seven verbs, at the paper's size on a running server, and at ten times a size."""
 
-import io
-import json
-import random
-import re
 import subprocess
 import sys
-import time
-from collections import defaultdict
 from functools import partial
-from pathlib import Path
-from typing import Any
-from urllib.request import ProxyHandler, Request, build_opener
 
-from benchmarks.harness import data_folder, peak_mb, report, scratch_folder, seconds, start_site
-
-VERBS = "come.v,get.v,give.v,go.v,look.v,make.v,take.v"
+from benchmarks.corpora import line, sample, seven_verbs
+from benchmarks.harness import peak_mb, report, run, seconds
+from benchmarks.sites import NO_MODEL, command, on_postgresql, served_site, start_site
+from tests.servers import wait_for
 
 
-def command(*arguments: object) -> Any:
-    from django.core.management import call_command
-
-    output = io.StringIO()
-    call_command(*map(str, arguments), "--json", stdout=output, stderr=io.StringIO())
-    return json.loads(output.getvalue() or "null")
-
-
-def import_sample(name: str, source: str, size: int) -> None:
-    """A new corpus with this many instances of each word of another."""
-    path, words = scratch_folder() / "sample.jsonl", defaultdict(list)
-    command("export_corpus", source, "--format", "jsonl", "--output", path)
-    for line in path.read_bytes().splitlines(keepends=True):
-        words[json.loads(line)["word"]].append(line)
-    path.write_bytes(b"".join(line for lines in words.values() for line in random.Random(0).sample(lines, size)))
-    command("import_corpus", name, path)
-
-
-def seven_verbs() -> None:
+def in_one_process() -> None:
     from rules.models.runs import Run
 
     report(
@@ -52,43 +26,23 @@ def seven_verbs() -> None:
 
 
 def on_a_server() -> None:
-    from corpus.models import Word
-    from wsdreview.accounts.models import Token, User
+    with served_site(production=on_postgresql(), **NO_MODEL) as site:
+        for name, size in (("first", 100), ("paper", 200)):
+            site.command("import_corpus", name, str(sample(seven_verbs(), size)))
+        site.start(workers=2)
+        api = site.client()
 
-    import_sample("paper", "semcor", 200)
-    import_sample("first", "semcor", 100)
-    token = Token.issue(user=User.objects.create(username="admin", is_superuser=True), name="benchmark").secret
-    serve = [sys.executable, Path(__file__).parent.parent / "manage.py", "serve", "--port", "0", "--no-demo"]
-    with subprocess.Popen(
-        list(map(str, serve)), stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
-    ) as server:
-        try:
-            assert server.stdout
-            address = re.findall(r"http://[\w.:]+", server.stdout.readline())[0]
+        def study(name: str) -> None:
+            job = api.induce(name)
+            wait_for(lambda: api.get(f"jobs/{job['id']}/")["status"] not in ("queued", "running"), "the run")
+            api.result(job)
+            for word in api.all(f"corpora/{name}/words/"):
+                api.get(f"corpora/{name}/words/{word['id']}/queue/")
 
-            def ask(path: str, body: bytes | None = None) -> Any:
-                headers = {"Authorization": f"Token {token}", "Content-Type": "application/json"}
-                with build_opener(ProxyHandler({})).open(Request(f"{address}/api/v1/{path}", body, headers)) as answer:
-                    return json.load(answer)
-
-            def study(name: str) -> None:
-                job = ask(f"corpora/{name}/runs/", b"{}")
-                while (job := ask(f"jobs/{job['id']}/"))["status"] in ("queued", "running"):
-                    time.sleep(0.05)
-                assert job["status"] == "done", job
-                for word in Word.objects.filter(corpus__name=name):
-                    ask(f"corpora/{name}/words/{word.pk}/queue/")
-
-            # A run on another corpus shows that the workers have started.
-            study("first")
-            report(
-                "1,400 instances on a server, from start to every queue",
-                seconds(partial(study, "paper")),
-                "s",
-                at_most=3,
-            )
-        finally:
-            server.terminate()
+        # A run on another corpus loads what a server that is in use has loaded.
+        study("first")
+        taken = seconds(partial(study, "paper"))
+        report("1,400 instances on a server, from start to every queue", taken, "s", at_most=3)
 
 
 def growth() -> None:
@@ -103,10 +57,9 @@ def growth() -> None:
         forget_cached()
         recount(word)
 
-    command("import_corpus", "line", data_folder() / "line-hard-interest" / "line.pos")
     inducing, counting, rules = [], [], []
     for size in (400, 4000):
-        import_sample(f"line {size}", "line", size)
+        command("import_corpus", f"line {size}", sample(line(), size))
         inducing.append(seconds(partial(command, "induce", f"line {size}")))
         word = Word.objects.get(corpus__name=f"line {size}")
         counting.append(min(seconds(partial(count_again, word)) for _ in range(3)))
@@ -120,11 +73,11 @@ def main() -> None:
     start_site()
     # The kernels are compiled once for an install. Loading them is part of the first run's time.
     subprocess.run([sys.executable, "-c", "from rules.engine.c45 import warm_up; warm_up()"], check=True)
-    command("import_corpus", "semcor", data_folder() / "semcor3.zip", "--words", VERBS)
-    seven_verbs()
+    command("import_corpus", "semcor", seven_verbs())
+    in_one_process()
     on_a_server()
     growth()
 
 
 if __name__ == "__main__":
-    main()
+    run(main)

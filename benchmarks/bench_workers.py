@@ -1,6 +1,8 @@
 """How much faster two worker processes induce rules for many words than one, in both set-ups."""
 
-from benchmarks.harness import data_folder, report
+from functools import partial
+
+from benchmarks.harness import data_folder, report, run
 from benchmarks.sites import in_both_set_ups, job_seconds
 from tests.sites import Site
 
@@ -26,4 +28,4 @@ def measure(site: Site, label: str) -> None:
 
 
 if __name__ == "__main__":
-    in_both_set_ups(measure)
+    run(partial(in_both_set_ups, measure))

@@ -6,7 +6,7 @@ Add one when the archive's format changes. Never remake an earlier one.
 import sys
 from pathlib import Path
 
-from benchmarks.harness import start_site
+from benchmarks.sites import start_site
 
 WORDS = ("come", "go")
 
