@@ -12,7 +12,7 @@ _OPENING = {"“", "‘", "(", "[", "$"}
 # French puts a space before ? ! ; and :, so those are joined only in text that is plainly tokenised.
 _PLAINLY = {".", ",", *_QUOTES}
 _JOINT = re.compile(r"(?<=[\w.])_(?=\w)")
-_CLOSING = re.compile(r"[.,;:!?%)\]”’]|n['’]t|['’](?:s|m|d|re|ve|ll)", re.IGNORECASE)
+_CLOSING = re.compile(r"[.,;:!?%)\]”’']|n['’]t|['’](?:s|m|d|re|ve|ll)", re.IGNORECASE)
 
 
 def printed(tokens: Tokens) -> tuple[list[str], list[bool]]:

@@ -1,10 +1,10 @@
-"""Finds the definition behind a WordNet sense key, such as come_back%2:38:00::, in WordNet's database files."""
+"""Finds the definition behind a WordNet sense key, such as come%2:38:00::, in WordNet's database files."""
 
 import re
 from functools import cache, cached_property
 from pathlib import Path
 
-from corpus.features.wordnet import folder, synset_offsets
+from corpus.features.wordnet import CLASSES, folder, synset_offsets
 
 #: Lemma, type, lexicographer file, the lemma's number in that file, and a satellite adjective's head word.
 SENSE_KEY = re.compile(r"([^%\s]+)%([1-5]):([0-9]{2}):([0-9]{2}):([^:]*):([0-9]{2})?")
@@ -50,7 +50,9 @@ class _Part:
                 own_head = self._synset(synset.head).words[0] if synset.head else ("", 0)
                 if own_head == (head.partition("(")[0], int(head_number or 0)):
                     return synset.definition
-        return ""
+        # SemCor keeps some keys of older WordNets, such as its commonest for "come back".
+        kind = f" ({CLASSES[int(file)]})" if int(file) in CLASSES else ""
+        return f"{lemma.replace('_', ' ')}{kind}, a sense that this WordNet lacks" if self._index else ""
 
     def _synset(self, offset: int) -> _Synset:
         return _Synset(self._data[offset : self._data.find(b"\n", offset)].decode())

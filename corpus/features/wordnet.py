@@ -24,7 +24,7 @@ _VERB_CLASSES = (
     "body change cognition communication competition consumption contact creation emotion motion perception "
     "possession social stative weather"
 )
-_CLASSES = dict(enumerate(f"{_NOUN_CLASSES} {_VERB_CLASSES}".split(), 3))
+CLASSES = dict(enumerate(f"{_NOUN_CLASSES} {_VERB_CLASSES}".split(), 3))
 #: Nearly every noun is one of these, so they would tell a reader nothing.
 _TOO_GENERAL = {"entity", "physical entity", "abstraction", "whole", "object", "psychological feature"}
 
@@ -68,7 +68,7 @@ class WordNet:
             file.seek(offset)
             fields = file.readline().decode().partition("|")[0].split()
         parents = [int(fields[at + 1]) for at, field in enumerate(fields) if field in ("@", "@i")]
-        return _CLASSES[int(fields[1])], fields[4].replace("_", " ").lower(), parents
+        return CLASSES[int(fields[1])], fields[4].replace("_", " ").lower(), parents
 
 
 def synset_offsets(index: list[bytes], lemma: str) -> list[int]:

@@ -25,6 +25,8 @@ SEMCOR = """<contextfile><context filename="x"><s snum="1">
         ("hard%3:00:06::", "not easy"),
         ("own%5:00:00:personal:00", "belonging"),
         ("not%4:02:00::", "negation"),
+        ("come_back%2:38:00::", "come back (motion), a sense that this WordNet lacks"),
+        ("own%5:00:00:red:00", "lacks"),
     ],
 )
 def test_a_sense_key_has_its_definition_without_the_examples(label, word):
@@ -32,7 +34,7 @@ def test_a_sense_key_has_its_definition_without_the_examples(label, word):
     assert '"' not in definition(label)
 
 
-@pytest.mark.parametrize("label", ["voltar", "bank%1:14:09::", "zzzz%1:14:00::", "own%5:00:00:red:00", "50%"])
+@pytest.mark.parametrize("label", ["voltar", "bank%1", "50%"])
 def test_other_labels_have_none(label):
     assert definition(label) == ""
 
