@@ -16,6 +16,7 @@ from corpus.concordance import ordered_rows
 from corpus.features import FEATURES
 from corpus.formats.records import loosely
 from corpus.models import Change, Corpus, Instance, Sense, Split, Word
+from corpus.models.words import after_merges
 from corpus.services.changes import may_undo
 from corpus.table import to_rows
 from wsdreview.accounts.models import User
@@ -44,13 +45,10 @@ def inventories(words: Sequence[Word]) -> dict[int, list[Entry]]:
     """Each word's senses, commonest first. A sense that no instance has is listed only if it is described."""
     senses = {sense.pk: sense for sense in Sense.objects.filter(word__in=words)}
     entries = {pk: Entry(sense) for pk, sense in senses.items() if not sense.merged_into_id}
-    counts_as = {}
+    counts_as = after_merges({pk: sense.merged_into_id for pk, sense in senses.items()})
     for pk, sense in senses.items():
-        while sense.merged_into_id:
-            sense = senses[sense.merged_into_id]
-        counts_as[pk] = sense.pk
-        if pk != sense.pk:
-            entries[sense.pk].merged.append(senses[pk].label)
+        if sense.merged_into_id:
+            entries[counts_as[pk]].merged.append(sense.label)
 
     tagged: Counter[int] = Counter()
     instances = Instance.objects.visible().filter(word__in=words).exclude(split=Split.TEST)

@@ -5,11 +5,16 @@ from typing import Self
 from django.db import models
 
 from corpus.models.corpora import Corpus
+from corpus.tokens import fold
 
 
 class WordQuerySet(models.QuerySet["Word"]):
     def visible(self) -> Self:
         return self.filter(size__gt=0)
+
+    def called(self, name: str) -> Self:
+        """Those that have this name, or this lemma in any part of speech."""
+        return self.filter(models.Q(name__in=[name, fold(name)]) | models.Q(lemma=fold(name)))
 
 
 class Word(models.Model):

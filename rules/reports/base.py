@@ -3,22 +3,21 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import cached_property
-from itertools import islice
 from typing import Any, ClassVar
 
 from django import forms
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import QueryDict
 from django.urls import reverse
 from django.utils.http import urlencode
 
 from corpus.models import Corpus, Word
-from corpus.tokens import fold
 from rules.models import Rule, Status
 from rules.models.runs import Study
 from rules.reports.charts import BarChart, ScatterChart
 from rules.reports.tables import Heading, ReportTable, Row
-from wsdreview.errors import InputError
+from wsdreview.batches import batches
+from wsdreview.forms import cleaned
 
 Items = QuerySet[Any, Any] | Sequence[Any]
 Chart = BarChart | ScatterChart
@@ -62,10 +61,7 @@ class Report(ABC):
     note = ""
 
     def __init__(self, corpus: Corpus, query: QueryDict) -> None:
-        form = Choices({name: query.get(name) for name in self.choices})
-        if not form.is_valid():
-            raise InputError(" ".join(f"{name}: {errors[0]!s}" for name, errors in form.errors.items()))
-        self.corpus, self.chosen = corpus, form.cleaned_data
+        self.corpus, self.chosen = corpus, cleaned(Choices({name: query.get(name) for name in self.choices}))
 
     @abstractmethod
     def items(self) -> Items: ...
@@ -87,14 +83,13 @@ class Report(ABC):
         )
 
     def _all_rows(self) -> Iterator[Row]:
-        items = iter(self.items())
-        while chunk := list(islice(items, CHUNK)):
+        for chunk in batches(self.items(), CHUNK):
             yield from self.rows(chunk)
 
     @cached_property
     def words(self) -> QuerySet[Word]:
         words, name = self.corpus.words.visible(), self.chosen["word"]
-        return words.filter(Q(name=name) | Q(name=fold(name)) | Q(lemma=fold(name))) if name else words
+        return words.called(name) if name else words
 
     def rules(self, statuses: Sequence[str] = ()) -> QuerySet[Rule]:
         """The rules of the chosen words that have one of these statuses, or else the chosen status."""

@@ -8,11 +8,11 @@ from itertools import chain
 from typing import Literal, NamedTuple
 
 from django.http import StreamingHttpResponse
-from django.utils.http import content_disposition_header
 from django.utils.safestring import SafeString, mark_safe
 
 from corpus.formats.rows import csv_lines
 from rules.engine.measures import show
+from wsdreview.downloads import attachment
 from wsdreview.errors import InputError
 
 Value = str | int | float | None
@@ -131,8 +131,7 @@ class ReportTable:
             raise InputError(f"format must be {' or '.join(FORMATS)}.")
         content_type, suffix = FORMATS[format]
         lines = self.csv() if format == "csv" else self.latex()
-        headers = {"Content-Disposition": content_disposition_header(True, f"{name}.{suffix}") or ""}
-        return StreamingHttpResponse(lines, content_type=f"{content_type}; charset=utf-8", headers=headers)
+        return attachment(lines, f"{name}.{suffix}", f"{content_type}; charset=utf-8")
 
 
 def _cell(cell: Value | Cell) -> Cell:

@@ -12,6 +12,7 @@ from corpus.features import SETTINGS, get_feature
 from corpus.models import Corpus, Sense, Word
 from corpus.tokens import fold
 from rules.engine.counts import Counts
+from rules.engine.measures import MEASURES
 from rules.models import Rule, Status
 from rules.models.rules import UNDER_REVIEW
 from rules.models.runs import Origin
@@ -97,7 +98,8 @@ class RuleFilter(forms.Form):
     @property
     def orderings(self) -> list[tuple[str, str]]:
         """The choices of the page's sort menu: each measure with its best rules first, then the other way round."""
-        lowest_best = {"word", "sense", "text", "status", "id", "error", "fisher", "wrong"}
+        lowest_best = {"word", "sense", "text", "status", "id", "wrong"}
+        lowest_best |= {key for key, measure in MEASURES.items() if not measure.higher_is_better}
         best = [("-" * (key not in lowest_best) + key, label) for key, label in _ORDERINGS.items()]
         return best + [("-" * (key in lowest_best) + key, f"{label}, reversed") for key, label in _ORDERINGS.items()]
 
@@ -108,7 +110,7 @@ class RuleFilter(forms.Form):
         if word:
             rules, senses = rules.filter(word=word), word.senses.all()
         elif name := chosen["word"]:
-            rules = rules.filter(word__in=Word.objects.filter(Q(name=name) | Q(lemma=fold(name)), corpus__in=corpora))
+            rules = rules.filter(word__in=Word.objects.called(name).filter(corpus__in=corpora))
         elif not chosen["sense"]:
             rules = rules.filter(corpus__in=corpora)
         if chosen["sense"]:

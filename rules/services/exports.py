@@ -1,7 +1,7 @@
 """Exports of a corpus's current rules or of a release, for the page, the API and the command."""
 
 import json
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from functools import partial
 
@@ -12,11 +12,11 @@ from rules.exports import FORMATS
 from rules.exports.base import Caveat, Contents, Format
 from rules.models.releases import Release
 from rules.services.rulesets import current_parts
+from wsdreview.batches import joined
 from wsdreview.errors import InputError
 
 #: Each `--status`, as a person reads it.
 STATUSES = {"all": "All rules", "selected": "Selected and accepted rules", "accepted": "Accepted rules"}
-_CHUNK = 64 * 1024
 _NOT_APPLIED = "Only selected and accepted rules are applied, so the file leaves out those of any other status."
 
 
@@ -50,7 +50,7 @@ def export_rules(
     chunks, caveats = kind.write(contents)
     notes = [*kind.notes, *([_NOT_APPLIED] if kind.program and not release and status == "all" else [])]
     applied = sum(len(word.rules) for word in contents.rule_set.words.values())
-    return Export(kind, filename, _joined(chunks), applied, notes, caveats)
+    return Export(kind, filename, joined(chunks), applied, notes, caveats)
 
 
 def _contents(corpus: Corpus, status: str, release: Release | None, facts: bool) -> Contents:
@@ -69,15 +69,3 @@ def _training(corpus: Corpus, name: str, features: Collection[str]) -> Table | N
         return None
     table = load_table(word, features, store=False)
     return table.take(table.tagged("train"))
-
-
-def _joined(chunks: Iterable[str]) -> Iterator[str]:
-    """Fewer, larger chunks: a server makes a system call for each."""
-    waiting, size = [], 0
-    for chunk in chunks:
-        waiting.append(chunk)
-        size += len(chunk)
-        if size >= _CHUNK:
-            yield "".join(waiting)
-            waiting, size = [], 0
-    yield "".join(waiting)
