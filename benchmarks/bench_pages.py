@@ -50,6 +50,7 @@ def semcor_values() -> dict[str, Any]:
         "run_id": corpus.runs.get(),
         "evaluation_id": evaluation,
         "baseline": baseline,
+        "tested_word": corpus.words.filter(instances__split="test").latest("size"),
     }
     values = {"name": corpus.name, "number": 2, "key": "funnel", "table": "systems"}
     return values | {name: one.pk for name, one in found.items()}
@@ -66,7 +67,8 @@ def addresses(semcor: dict[str, Any]) -> Iterator[str]:
         if call.method != "GET" or call.route in NOT_PAGES:
             continue
         is_large = site.named(call).keys() <= semcor.keys() and call.route not in NOT_IN_SEMCOR
-        path, query, _ = site.request(call, "admin", **(semcor if is_large else {}))
+        values = semcor | {"word_id": semcor["tested_word"]} if "evaluation_id" in site.named(call) else semcor
+        path, query, _ = site.request(call, "admin", **(values if is_large else {}))
         yield from (f"{path}?{urlencode(query)}&{more}" for more in ["", *QUERIES.get(call.route, [])])
     for key, kind in REPORTS.items():
         queries = ["", "word=be", *["status=selected"] * ("status" in kind.choices)]

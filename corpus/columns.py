@@ -1,9 +1,10 @@
 """Loads a word's `Table`. A column is extracted when first needed, then stored and kept in memory."""
 
 import threading
-from collections import OrderedDict
-from collections.abc import Iterable
+from collections import OrderedDict, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 from django.db import transaction
@@ -19,6 +20,7 @@ CACHED_INSTANCES = 60_000
 
 _SENSES, _SPLITS, _IDS = "#senses", "#splits", "#ids"
 _LABELS = {_SENSES, _SPLITS, _IDS}
+_LABEL_FIELDS = ("pk", "split", "sense_ids")
 
 
 @dataclass
@@ -47,7 +49,8 @@ def load_table(word: Word, features: Iterable[str] = (), *, store: bool = True) 
             break
         made = _make(word, missing)
         revision = word.revision
-        word.refresh_from_db(fields=["revision", "size"])
+        # Naming the senses drops any that were prefetched, which may be older than the revision.
+        word.refresh_from_db(fields=["revision", "size", "senses"])
         if word.revision == revision:
             if store:
                 _store(word, made)
@@ -57,6 +60,23 @@ def load_table(word: Word, features: Iterable[str] = (), *, store: bool = True) 
     if loaded.ids is None:
         loaded.ids = np.array(columns[_IDS].vocabulary, np.int64)
     return Table({name: columns[name] for name in names}, columns[_SENSES], columns[_SPLITS], loaded.ids)
+
+
+def label_tables(words: Collection[Word]) -> dict[int, Table]:
+    """Tables with no feature, by word id, in two queries. A word that has changed since it was fetched is left out.
+
+    This is for a pass over many words whose senses were prefetched. Nothing is stored or kept.
+    """
+    labels = defaultdict(list)
+    instances = Instance.objects.visible().filter(word__in=words).order_by("pk")
+    for word_id, *row in instances.values_list("word", *_LABEL_FIELDS):
+        labels[word_id].append(row)
+    revisions = dict(Word.objects.filter(pk__in=[word.pk for word in words]).values_list("pk", "revision"))
+    made = {word.pk: _label_columns(word, labels[word.pk]) for word in words if revisions.get(word.pk) == word.revision}
+    return {
+        pk: Table({}, columns[_SENSES], columns[_SPLITS], np.array(columns[_IDS].vocabulary, np.int64))
+        for pk, columns in made.items()
+    }
 
 
 def relabelled(word: Word) -> None:
@@ -111,12 +131,17 @@ def _make(word: Word, names: set[str]) -> dict[str, Column]:
         rows = instances.values_list("position", *(f"sentence__{name}" for name in TOKEN_FIELDS))
         made = extract([(Tokens(*row[1:]), row[0]) for row in rows], features)
     if names & _LABELS:
-        labels = list(instances.values_list("pk", "split", "sense_ids"))
-        senses = current_senses(word)
-        made[_IDS] = Column.of((str(pk),) for pk, _, _ in labels)
-        made[_SPLITS] = Column.of((split,) for _, split, _ in labels)
-        made[_SENSES] = Column.of(list(dict.fromkeys(senses[pk].label for pk in ids)) for _, _, ids in labels)
+        made |= _label_columns(word, list(instances.values_list(*_LABEL_FIELDS)))
     return made
+
+
+def _label_columns(word: Word, labels: Sequence[Sequence[Any]]) -> dict[str, Column]:
+    senses = current_senses(word)
+    return {
+        _IDS: Column.of((str(pk),) for pk, _, _ in labels),
+        _SPLITS: Column.of((split,) for _, split, _ in labels),
+        _SENSES: Column.of(list(dict.fromkeys(senses[pk].label for pk in ids)) for _, _, ids in labels),
+    }
 
 
 @transaction.atomic

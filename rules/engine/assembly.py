@@ -103,6 +103,8 @@ def assemble(name: str, table: Table, train: Rows, rules: Sequence[Entry], lemma
     word = WordRules(name, lemma, pos, senses_of(table, train, rules), tuple(rules))
     labels = [sense.label for sense in word.senses]
     evidence = [rule for rule in word.rules if rule.weight is not None]
+    if len(labels) == 1 and not evidence:  # As for most words of running text. There is nothing to fit.
+        return word
     rows = undecided(word.rules, table, train) if evidence else train
     flags = to_flags(rows, len(table))
     matched = to_matrix([match(rule.conditions, table.columns, rows) for rule in evidence], len(table))

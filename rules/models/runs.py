@@ -1,5 +1,6 @@
 """Runs of a learner, and where each rule came from."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 from django.db import models
@@ -158,19 +159,32 @@ def pruning_label(confidence: float | None) -> str:
     return "unpruned" if confidence == 1 else f"pruned at {confidence:g}"
 
 
+#: What `origin_row_json` takes.
+ORIGIN_FIELDS = (
+    *("id", "learner", "setting", "min_count", "confidence", "selected", "weight", "order"),
+    *(f"{part}_{count}" for part in ("known", "unknown") for count in Counts._fields),
+)
+
+
 def origin_json(origin: Origin) -> dict[str, Any]:
     """An origin as exports and the API give it. It makes no query."""
+    return origin_row_json([getattr(origin, name) for name in ORIGIN_FIELDS])
+
+
+def origin_row_json(row: Sequence[Any]) -> dict[str, Any]:
+    """From plain values, since building a model for each origin took half of an export's time."""
+    pk, learner, setting, min_count, confidence, selected, weight, order, *counts = row
     return {
-        "id": origin.pk,
-        "learner": origin.learner,
-        "setting": origin.setting or None,
-        "min_count": origin.min_count,
-        "confidence": origin.confidence,
-        "selected": origin.selected,
-        "known": origin.known._asdict(),
-        "unknown": origin.unknown._asdict(),
-        "weight": origin.weight,
-        "order": origin.order,
+        "id": pk,
+        "learner": learner,
+        "setting": setting or None,
+        "min_count": min_count,
+        "confidence": confidence,
+        "selected": selected,
+        "known": dict(zip(Counts._fields, counts[:4], strict=True)),
+        "unknown": dict(zip(Counts._fields, counts[4:], strict=True)),
+        "weight": weight,
+        "order": order,
     }
 
 

@@ -17,6 +17,7 @@ from rules.reports.tables import Heading, Row
 from wsdreview.errors import InputError
 
 MOST_BARS = 15
+_RULES_KEY = ',"rules":'
 
 
 class Changes(Report):
@@ -76,6 +77,9 @@ def _between(old_id: int, old_digest: str, new_id: int, new_digest: str) -> tupl
 
 def _listing(release_id: int, digest: str) -> Listing:
     listing: dict[str, dict[str, float | None]] = defaultdict(dict)
-    for rule in json.loads(Release.objects.get(pk=release_id, digest=digest).document)["rules"]:
+    document = Release.objects.get(pk=release_id, digest=digest).document
+    # The words before the rules can be nearly all of it. Inside a string, the key's quotes would be escaped.
+    rules, _ = json.JSONDecoder().raw_decode(document, document.rindex(_RULES_KEY) + len(_RULES_KEY))
+    for rule in rules:
         listing[rule["word"]][rule["text"]] = rule["weight"]
     return listing

@@ -4,14 +4,14 @@ from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
-from itertools import chain, islice
+from itertools import chain
 from typing import Any, NamedTuple
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import OuterRef, QuerySet, Subquery, prefetch_related_objects
 
-from corpus.columns import load_table
+from corpus.columns import label_tables, load_table
 from corpus.features import FEATURES, wordnet
-from corpus.models import Corpus, Word
+from corpus.models import Corpus, Sense, Word
 from corpus.table import Table
 from rules.engine.assembly import Ranked, assemble, in_order
 from rules.engine.conditions import features_of
@@ -20,6 +20,7 @@ from rules.models import Kind, Rule, Status
 from rules.models.runs import Origin
 from rules.services.catalogue import count_fields
 from rules.shapes import rules_json
+from wsdreview.batches import batches
 from wsdreview.errors import ConflictError
 
 #: The rules that decide, for each `--status`. "all" lists the others too, but applies no more.
@@ -28,8 +29,6 @@ APPLIED = {
     "selected": [Status.ACCEPTED, Status.SELECTED],
     "all": [Status.ACCEPTED, Status.SELECTED],
 }
-#: How many rules, with their origins, are held at a time.
-_BATCH = 900
 
 
 @dataclass(frozen=True)
@@ -57,10 +56,11 @@ def applied_rules(rules: QuerySet[Rule], status: str) -> QuerySet[Rule]:
     return with_learned_weights(rules.filter(pending=False, status__in=APPLIED[status]).select_related("sense"))
 
 
-def build_word(word: Word, rules: Iterable[Rule]) -> Built | None:
+def build_word(word: Word, rules: Iterable[Rule], table: Table | None = None) -> Built | None:
     """None for a word with neither a rule nor a training instance. `rules` come from `applied_rules`."""
     by_id = {rule.pk: rule for rule in rules}
-    table = load_table(word, features_of(*(rule.tests for rule in by_id.values())), store=bool(by_id))
+    if table is None:
+        table = load_table(word, features_of(*(rule.tests for rule in by_id.values())), store=bool(by_id))
     train = table.tagged("train")
     if not train and not by_id:
         return None
@@ -75,16 +75,25 @@ def build_words(corpus: Corpus, status: str, words: Collection[Word] | None = No
     for rule in applied_rules(stored, status):
         by_word[rule.word_id].append(rule)
     chosen = corpus.words.visible() if words is None else corpus.words.filter(pk__in=[word.pk for word in words])
-    for word in sorted(chosen.prefetch_related("senses"), key=lambda word: word.name):
-        if built := build_word(word, by_word[word.pk]):
-            known = {sense.label: sense for sense in word.senses.all()}
-            if any(sense.label not in known for sense in built.rule_set.senses):
-                raise ConflictError(f"The senses of {word} changed just now. Try again.")
-            senses = tuple(
-                sense._replace(gloss=known[sense.label].gloss, translations=tuple(known[sense.label].translations))
-                for sense in built.rule_set.senses
-            )
-            yield replace(built, rule_set=replace(built.rule_set, senses=senses))
+    for batch in batches(sorted(chosen, key=lambda word: word.name)):
+        prefetch_related_objects(batch, "senses")
+        # Most words of a large corpus have no rule, and a few queries for each would take most of the time.
+        tables = label_tables([word for word in batch if not by_word[word.pk]])
+        for word in batch:
+            if built := build_word(word, by_word[word.pk], tables.get(word.pk)):
+                yield _with_glosses(built)
+
+
+def _with_glosses(built: Built) -> Built:
+    word = built.word
+    known = {sense.label: sense for sense in word.senses.all()}
+    if any(sense.label not in known for sense in built.rule_set.senses):
+        raise ConflictError(f"The senses of {word} changed just now. Try again.")
+    senses = tuple(
+        sense._replace(gloss=known[sense.label].gloss, translations=tuple(known[sense.label].translations))
+        for sense in built.rule_set.senses
+    )
+    return replace(built, rule_set=replace(built.rule_set, senses=senses))
 
 
 def to_rule_set(corpus: Corpus, words: Iterable[WordRules]) -> RuleSet:
@@ -148,12 +157,16 @@ def _not_applied(corpus: Corpus, rule_set: RuleSet) -> Iterator[Rule]:
     applied = {entry.id for word in rule_set.words.values() for entry in word.rules}
     others = corpus.rules.visible().exclude(status__in=APPLIED["all"]).order_by("word_id", "pk")
     ids = (pk for pk in array("q", others.values_list("pk", flat=True).iterator()) if pk not in applied)
-    while batch := list(islice(ids, _BATCH)):
-        rules = Rule.objects.filter(pk__in=batch).order_by("word_id", "pk").select_related("word", "sense")
+    for batch in batches(ids):
+        rules = list(Rule.objects.filter(pk__in=batch).order_by("word_id", "pk"))
+        # A batch has few words and senses, which a join would build again for each rule.
+        senses = Sense.objects.select_related("word").in_bulk({rule.sense_id for rule in rules})
+        for rule in rules:
+            rule.sense = senses[rule.sense_id]
+            rule.word = rule.sense.word
         yield from (rule for rule in rules if rule.word.name in rule_set.words and rule.status not in APPLIED["all"])
 
 
 def _described(rules: Iterable[Rule]) -> Iterator[dict[str, Any]]:
-    remaining = iter(rules)
-    while batch := list(islice(remaining, _BATCH)):
+    for batch in batches(rules):
         yield from rules_json(batch)

@@ -7,7 +7,6 @@ from typing import Any
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import CommandParser
-from django.urls import get_resolver
 
 from wsdreview.accounts.services.links import first_admin_link
 from wsdreview.commands import SiteCommand
@@ -38,9 +37,9 @@ class Command(SiteCommand):
     def run(self, **options: Any) -> None:
         from waitress import create_server
 
-        from wsdreview.wsgi import application
-
         with _listen(options["host"], options["port"]) as listener, until_stopped():
+            from wsdreview.wsgi import application
+
             prepare_database(upgrade=True)
             if not options["no_demo"]:
                 call_command("load_demo", stdout=sys.stderr)
@@ -55,7 +54,6 @@ class Command(SiteCommand):
                 max_request_body_size=settings.MAX_UPLOAD_BYTES + settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
                 clear_untrusted_proxy_headers=not settings.TRUSTED_PROXIES,
             )
-            get_resolver().reverse_dict  # noqa: B018 (It imports the views, before workers compete for the cores.)
             with working(options["workers"]), sweeping():
                 self._announce(options["host"], listener)
                 server.run()
