@@ -21,12 +21,14 @@ _SCORE_FIELDS = ["correct", "attempted", "total", "basis"]
 
 
 class Gold:
-    """The right senses of a corpus's instances under one protocol, for all its words or some."""
+    """The right senses of a corpus's instances under one protocol, for some words or all that have results."""
 
     def __init__(self, corpus: Corpus, protocol: str, word_ids: Collection[int] | None = None) -> None:
-        self.words: dict[int, Word] = corpus.words.in_bulk(None if word_ids is None else list(word_ids))
-        instances = scored_instances(corpus, protocol)
-        self._instances = instances if word_ids is None else instances.filter(word__in=word_ids)
+        # A test set may have a few hundred of a corpus's many thousand words.
+        scored = Result.objects.filter(evaluation__corpus=corpus, evaluation__protocol=protocol).values("word")
+        chosen = scored if word_ids is None else word_ids
+        self.words: dict[int, Word] = corpus.words.filter(pk__in=chosen).in_bulk()
+        self._instances = scored_instances(corpus, protocol).filter(word__in=chosen)
 
     @cached_property
     def inventories(self) -> dict[int, Inventory]:

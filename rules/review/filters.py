@@ -16,7 +16,7 @@ from rules.engine.measures import MEASURES
 from rules.models import Rule, Status
 from rules.models.rules import UNDER_REVIEW
 from rules.models.runs import Origin
-from rules.review.ranking import COMPARISONS, LABELS, RankedRules, Ranking, Threshold
+from rules.review.ranking import COMPARISONS, LABELS, PassingRules, RankedRules, Ranking, Threshold
 from wsdreview.errors import InputError
 
 MAX_THRESHOLDS = 10
@@ -123,7 +123,9 @@ class RuleFilter(forms.Form):
         if chosen["feature"]:
             rules = rules.filter(conditions__icontains=f'"feature": "{get_feature(chosen["feature"]).name}"')
         if text := chosen["search"]:
-            rules = rules.filter(Q(notation__contains=fold(text)) | Q(sense__in=senses.filter(label__icontains=text)))
+            # The rules are of the right corpora already, and joining each sense to its word would cost more.
+            named = (senses if word else Sense.objects).filter(label__icontains=text)
+            rules = rules.filter(Q(notation__contains=fold(text)) | Q(sense__in=named))
         return rules
 
     def listing(self, corpora: list[Corpus], word: Word | None = None) -> Any:
@@ -137,8 +139,8 @@ class RuleFilter(forms.Form):
             if not self.thresholds:
                 return rules.values_list("pk", flat=True)
         narrowed = word or any(self.chosen[name] for name in ("word", "sense", "setting", "feature", "search"))
-        if by_counts and not narrowed:
-            return RankedRules(rules, ranking)
+        if not narrowed:
+            return (RankedRules if by_counts else PassingRules)(rules, ranking)
         rows = rules.values_list(*Counts._fields, "pk")
         return [row[-1] for row in (ranking.rank(rows) if by_counts else filter(ranking.passes, rows))]
 

@@ -7,6 +7,7 @@ by their counts, and each measure is computed once a group.
 import math
 import operator
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -75,6 +76,8 @@ class Ranking:
         return sorted(filter(self.passes, rows) if self.thresholds else rows, key=place)
 
 
+#: Rows that `PassingRules` reads before it looks whether they fill the page.
+_FIRST_READ = 2000
 # Paging through a list asks for the same ranking of the same groups again and again.
 _ranked = lru_cache(8)(Ranking.rank)
 
@@ -88,9 +91,11 @@ class RankedRules:
 
     @cached_property
     def _groups(self) -> list[tuple[Any, ...]]:
-        return _ranked(
-            self.ranking, tuple(self.rules.order_by().values_list(*Counts._fields).annotate(size=Count("*")))
-        )
+        # The index starts with the corpus, so grouping by it too spares the database a sort.
+        sizes = Counter[tuple[int, ...]]()
+        for row in self.rules.order_by().values_list("corpus", *Counts._fields).annotate(size=Count("*")):
+            sizes[row[1:5]] += row[5]
+        return _ranked(self.ranking, tuple((*counts, size) for counts, size in sizes.items()))
 
     def __len__(self) -> int:
         return sum(group[-1] for group in self._groups)
@@ -112,3 +117,15 @@ class RankedRules:
         rows = self.rules.filter(**alike).order_by().values_list(*Counts._fields, "pk")
         ids = [pk for _, pk in sorted((places[row[:4]], row[-1]) for row in rows if row[:4] in places)]
         return ids[start - skipped : None if part.stop is None else part.stop - skipped]
+
+
+class PassingRules(RankedRules):
+    """The ids that pass the ranking's thresholds, in the queryset's own order, read only as far as a page needs."""
+
+    def __getitem__(self, part: slice) -> list[int]:
+        passing, rows = {group[:4] for group in self._groups}, self.rules.values_list(*Counts._fields, "pk")
+        wanted, ids, start, stop = len(self) if part.stop is None else part.stop, list[int](), 0, _FIRST_READ
+        while len(ids) < wanted and (read := list(rows[start:stop])):
+            ids += [row[-1] for row in read if row[:4] in passing]
+            start, stop = stop, 8 * stop
+        return ids[part]

@@ -47,6 +47,11 @@ def test_a_bad_filter_is_refused(api, reader, query):
     assert api(reader).get(f"/api/v1/rules/?{query}").status_code == 400
 
 
+def test_a_page_of_passing_rules_may_lie_beyond_the_first_read(listed, monkeypatch):
+    monkeypatch.setattr("rules.review.ranking._FIRST_READ", 1)
+    assert listed("where=error<=0&page_size=2&page=2") == ["out"]
+
+
 def test_another_corpus_is_not_found(api, reader, listed):
     assert api(reader).get("/api/v1/rules/?corpus=private").status_code == 404
 
