@@ -69,7 +69,8 @@ def inventories(words: Sequence[Word]) -> dict[int, list[Entry]]:
 def spelled_alike(entries: Iterable[Entry]) -> list[tuple[Entry, Entry]]:
     """Each sense that differs from a commoner one only in case or a full stop, with that one."""
     first: dict[str, Entry] = {}
-    pairs = ((entry, first.setdefault(loosely(entry.sense.label), entry)) for entry in entries)
+    ranked = sorted(entries, key=lambda entry: (-entry.count, entry.sense.label != loosely(entry.sense.label)))
+    pairs = ((entry, first.setdefault(loosely(entry.sense.label), entry)) for entry in ranked)
     return [(entry, commoner) for entry, commoner in pairs if entry is not commoner]
 
 

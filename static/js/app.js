@@ -59,6 +59,7 @@ document.addEventListener("htmx:afterOnLoad", ({ detail }) => detail.successful 
 document.addEventListener("click", async ({ target }) => {
   for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = menu.contains(target);
   if (target.closest("[data-close]")) target.closest("dialog").close();
+  if (target.closest("[data-back]")) history.back();
   const source = target.closest("[data-copy]")?.dataset.copy;
   if (source) {
     const element = document.querySelector(source);
