@@ -33,7 +33,7 @@ def against_matcher(rule_set: RuleSet, sentences: list[Tokens]) -> None:
     from spacy.vocab import Vocab
 
     vocab = Vocab()
-    matcher, rules = Matcher(vocab), {}
+    matcher, rules = Matcher(vocab), dict[int, tuple[int, int | None, int]]()
     for word in rule_set.words.values():
         for rule in word.rules:
             tokens, place = pattern(word.lemma, rule)
@@ -72,7 +72,7 @@ def on_raw_text(rule_set: RuleSet) -> None:
     apply(lines)
     whole = cpu_seconds(partial(apply, lines), 2)
     # Tenths differ in how many of their lines have a verb of the rule set, so all ten are averaged.
-    tenth = cpu_seconds(lambda: [apply(lines[start::10]) for start in range(10)], 2) / 10
+    tenth = cpu_seconds(lambda: deque(map(apply, (lines[start::10] for start in range(10))), 0), 2) / 10
     report("Raw news text", len(lines) / whole, "lines/s")
     report("… against only tagging it with spaCy", cpu_seconds(lambda: deque(nlp.pipe(lines), 0), 1) / whole, "×")
     report("… time at ten times the input", whole / tenth, "×", at_most=12)

@@ -25,8 +25,8 @@ class Gold:
 
     def __init__(self, corpus: Corpus, protocol: str, word_ids: Collection[int] | None = None) -> None:
         # A test set may have a few hundred of a corpus's many thousand words.
-        scored = Result.objects.filter(evaluation__corpus=corpus, evaluation__protocol=protocol).values("word")
-        chosen = scored if word_ids is None else word_ids
+        scored = Result.objects.filter(evaluation__corpus=corpus, evaluation__protocol=protocol)
+        chosen: Iterable[int] = scored.values_list("word", flat=True) if word_ids is None else word_ids
         self.words: dict[int, Word] = corpus.words.filter(pk__in=chosen).in_bulk()
         self._instances = scored_instances(corpus, protocol).filter(word__in=chosen)
 
