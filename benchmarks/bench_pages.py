@@ -17,8 +17,9 @@ from benchmarks.harness import p95, report, run
 from benchmarks.sites import NO_MODEL, Visitor, command, start_site
 
 PAGE_MS, SAMPLES, LISTED = 100, 20, 8
-#: Files and passes over a whole corpus, which other benchmarks time, and the health check, which needs a worker.
+#: Downloads, passes over a whole corpus, and the health check, which needs a worker.
 NOT_PAGES = {"api:corpus-export", "api:rule-export", "api:rule-export-caveats", "schema", "health"}
+NOT_PAGES |= {"evaluation-answers", "api:evaluation-answers"}
 #: These need a scored translation, or the visitor's own verdict.
 NOT_IN_SEMCOR = {"unmapped", "api:unmapped", "api:rule-verdict"}
 _RULES = ["status=all", "status=all&search=back", "status=all&ordering=-novelty", "where=error<0.2", "word=be"]

@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -6,6 +7,9 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
 env = environ.Env()
+# At Python's default of 700, each batch of rows outlives the young collections and brings on full ones,
+# which took a third of a large export's time.
+gc.set_threshold(20_000)
 
 
 def _count(name: str, default: int) -> int:
