@@ -15,12 +15,6 @@ def corpus_named(name: str) -> Corpus:
     raise InputError(f"There is no corpus “{name[:80]}”. " + (f"There are: {names}." if names else "Import one first."))
 
 
-def split_names(text: str) -> list[str]:
-    """The names in "come.v, get", whether commas, semicolons or new lines part them."""
-    names = text.translate(dict.fromkeys(map(ord, ";\n，、"), ",")).split(",")
-    return [name.strip() for name in names if name.strip()]
-
-
 def named_words(corpus: Corpus, names: Sequence[str]) -> list[Word]:
     """The words with these names, or with these lemmas in any part of speech. With no names, every word."""
     words = corpus.words.visible().order_by("name")

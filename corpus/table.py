@@ -16,7 +16,6 @@ from corpus.tokens import Tokens
 
 Rows = int
 UNKNOWN = -1
-SPLITS = ("train", "dev", "test")
 
 
 def to_rows(flags: NDArray[np.bool_]) -> Rows:

@@ -16,9 +16,9 @@ from corpus import checking
 from corpus.access import get_corpus
 from corpus.api.instances import InstanceSerializer
 from corpus.columns import current_senses
+from corpus.formats.records import split_names
 from corpus.models import Corpus, Role
 from corpus.models.parallel import ParallelText
-from corpus.naming import split_names
 from corpus.services.aligning import start_alignment
 from corpus.services.parallel import Files, clean_name, delete_text, start_text_import
 from corpus.services.tags import labels_of

@@ -44,10 +44,15 @@ def named(lemma: str, pos: str) -> Lexeme:
     return lexeme(f"{fold(lemma)}.{pos}" if pos else fold(lemma))
 
 
+def split_names(text: str) -> list[str]:
+    """The names in "come.v, get", whether commas, semicolons or new lines part them."""
+    return [name.strip() for name in re.split(r"[,;，、\n]", text) if name.strip()]
+
+
 def parse_words(words: str | Iterable[str]) -> list[Lexeme]:
     """The words of "come.v, get.v", or of a list of such texts."""
-    names = re.split(r"[,;，、\n]", words if isinstance(words, str) else ",".join(words))
-    return [lexeme(name) for name in dict.fromkeys(fold(name.strip()) for name in names) if name]
+    names = split_names(words if isinstance(words, str) else ",".join(words))
+    return [lexeme(name) for name in dict.fromkeys(map(fold, names))]
 
 
 @dataclass(slots=True)

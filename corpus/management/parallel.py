@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from corpus.naming import split_names
+from corpus.formats.records import split_names
 from corpus.services.parallel import Files
 
 

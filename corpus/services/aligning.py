@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
-from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from corpus.formats import limits
@@ -13,14 +12,17 @@ from corpus.job_access import scope_of
 from corpus.models import Corpus, Sense
 from corpus.models.parallel import ParallelText
 from corpus.services import parallel, storing
+from corpus.services.corpora import lock_corpus
 from corpus.services.imports import AFTER_IMPORT, Earlier
 from corpus.tagging import get_tagger, model_installed
 from corpus.tagging.locate import POS_CLASSES
 from wsdreview.accounts.models import User
+from wsdreview.batches import batches
 from wsdreview.errors import ConflictError, InputError
 from wsdreview.jobs.attempts import Attempt
 from wsdreview.jobs.models import Job
 from wsdreview.jobs.services import submit
+from wsdreview.wording import counted
 
 if TYPE_CHECKING:
     from corpus.alignment import Bitext, Tag
@@ -174,7 +176,7 @@ def _passages(bitext: "Bitext", tags: Sequence["Tag"], split: str) -> list[Passa
 
 def finish_alignment(attempt: Attempt, aligned: Aligned) -> dict[str, Any]:
     stored, (source, target) = aligned.stored, aligned.languages
-    corpus, digest = storing.lock_corpus(stored.corpus.pk), stored.description["digest"]
+    corpus, digest = lock_corpus(stored.corpus.pk), stored.description["digest"]
     _check_languages(corpus, source, target)
     if stored.added and len(Earlier(corpus).selections[digest]) != len(aligned.earlier.selections[digest]):
         raise ConflictError("Another job has just tagged the same text. Try again to add whatever is left.")
@@ -189,7 +191,7 @@ def finish_alignment(attempt: Attempt, aligned: Aligned) -> dict[str, Any]:
         "corpus": corpus.name,
         "added": stored.added,
         "untranslated": aligned.untranslated,
-        "summary": "; ".join([f"Tagged {stored.added:,} occurrence{pluralize(stored.added)}", *others]) + ".",
+        "summary": "; ".join([f"Tagged {counted(stored.added, 'occurrence')}", *others]) + ".",
         "url": reverse("corpus", args=[corpus.name]),
         **aligned.report,
     }
@@ -201,7 +203,7 @@ def finish_alignment(attempt: Attempt, aligned: Aligned) -> dict[str, Any]:
 
 def _describe_senses(stored: storing.Stored) -> None:
     """A sense's label is its translation, which exports and MT scoring still need once someone renames the sense."""
-    for ids in storing.chunks(stored.senses.values()):
+    for ids in batches(stored.senses.values()):
         bare = [sense for sense in Sense.objects.filter(pk__in=ids) if not sense.translations]
         for sense in bare:
             sense.translations = [sense.label]

@@ -7,7 +7,7 @@ from corpus.features import sense_keys
 from corpus.formats.keys import Definition
 from corpus.formats.records import lexeme
 from corpus.models import Corpus, Instance, Sense, Word
-from corpus.services.storing import chunks
+from wsdreview.batches import batches
 
 
 def apply_definitions(*, corpus: Corpus, definitions: Iterable[Definition]) -> int:
@@ -16,7 +16,7 @@ def apply_definitions(*, corpus: Corpus, definitions: Iterable[Definition]) -> i
     for definition in definitions:
         entries.setdefault((lexeme(definition.word).lemma, definition.sense), []).append(definition)
     changed = []
-    for lemmas in chunks({lemma for lemma, _ in entries}):
+    for lemmas in batches({lemma for lemma, _ in entries}):
         for sense in Sense.objects.filter(word__corpus=corpus, word__lemma__in=lemmas, gloss="").select_related("word"):
             word = lexeme(sense.word.name)
             near = entries.get((word.lemma, sense.label), ())

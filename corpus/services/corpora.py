@@ -8,7 +8,7 @@ from django.db import IntegrityError, models, transaction
 
 from corpus.job_access import scope_of
 from corpus.models import Corpus
-from wsdreview.errors import InputError
+from wsdreview.errors import ConflictError, InputError
 from wsdreview.jobs.services import drop_scope
 
 #: Called, inside the change's transaction, with a corpus whose `verdicts_needed` has changed.
@@ -26,10 +26,18 @@ def create_corpus(*, name: str, **settings: Any) -> Corpus:
     return corpus
 
 
+def lock_corpus(corpus_id: int) -> Corpus:
+    """The corpus as it is now, which it will stay until the transaction ends."""
+    corpus = Corpus.objects.select_for_update(no_key=True).filter(pk=corpus_id).first()
+    if corpus is None:
+        raise ConflictError("The corpus has been deleted.")
+    return corpus
+
+
 @transaction.atomic
 def configure_corpus(*, corpus: Corpus, **settings: Any) -> None:
     """Change the description, the languages or the verdicts that a rule needs."""
-    needed = Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk).verdicts_needed
+    needed = lock_corpus(corpus.pk).verdicts_needed
     for name, value in settings.items():
         setattr(corpus, name, value)
     _validate(corpus)

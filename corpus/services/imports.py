@@ -14,16 +14,20 @@ from django.conf import settings
 
 from corpus.formats.options import Options
 from corpus.formats.records import Lexeme, Passage, Target, parse_words
+from corpus.job_access import scope_of
 from corpus.models import Corpus, Instance
 from corpus.services.companions import apply_definitions, join_late_answers
-from corpus.services.storing import Stored, chunks, lock_corpus, publish, store
+from corpus.services.corpora import lock_corpus
+from corpus.services.storing import Stored, publish, store
 from corpus.tagging import configured_model, get_tagger
 from wsdreview.accounts.models import User
+from wsdreview.batches import batches
 from wsdreview.errors import ConflictError, InputError
 from wsdreview.jobs.attempts import Attempt
 from wsdreview.jobs.models import Job, Upload
 from wsdreview.jobs.services import submit
 from wsdreview.jobs.uploads import materialise
+from wsdreview.wording import counted
 
 if TYPE_CHECKING:
     from corpus.formats.reading import Reading
@@ -54,7 +58,7 @@ def start_import(
         "options": asdict(options or Options()),
         "induce": induce,
     }
-    return submit(kind="import", title=f"Import {name}", params=params, user=user, scope=f"corpus:{corpus.pk}")
+    return submit(kind="import", title=f"Import {name}", params=params, user=user, scope=scope_of(corpus))
 
 
 def open_reading(corpus: Corpus | None, paths: Sequence[Path], keys: Sequence[Path], options: Options) -> "Reading":
@@ -199,7 +203,7 @@ def _spool_new(
             if passage.targets:
                 yield passage
 
-    for batch in chunks(fresh(), 200):
+    for batch in batches(fresh(), 200):
         pickle.dump(batch, spool)
     return new, repeated, answers
 
@@ -229,7 +233,7 @@ def finish_import(attempt: Attempt, imported: Imported) -> dict[str, Any]:
         "senses glossed": glossed,
     }
     others = [f"{count:,} {what}" for what, count in counts.items() if count]
-    added = f"Added {_counted(stored.added, 'instance')} of {_counted(len(stored.sizes), 'word')}"
+    added = f"Added {counted(stored.added, 'instance')} of {counted(len(stored.sizes), 'word')}"
     lacks = {layer for source in stored.imports.values() for layer in source.lacks}
     result = {
         "corpus": corpus.name,
@@ -243,10 +247,6 @@ def finish_import(attempt: Attempt, imported: Imported) -> dict[str, Any]:
         for callback in AFTER_IMPORT:
             result |= callback(corpus, attempt.job.user, list(stored.words))
     return result
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def _layer_notes(language: str, lacks: set[str]) -> list[str]:

@@ -12,9 +12,9 @@ from django.urls import reverse
 from corpus.job_access import scope_of
 from corpus.models import Corpus
 from corpus.models.parallel import PairBatch, ParallelText
-from corpus.services.storing import chunks
 from corpus.tagging import language_code
 from wsdreview.accounts.models import User
+from wsdreview.batches import batches
 from wsdreview.errors import ConflictError, InputError
 from wsdreview.jobs.attempts import Attempt
 from wsdreview.jobs.models import Job
@@ -96,7 +96,7 @@ def store_text(attempt: Attempt, text: ParallelText, pairs: Sequence[tuple[str, 
         return
     with attempt.batch():
         text.save()
-    for number, batch in enumerate(chunks(pairs, PairBatch.SIZE)):
+    for number, batch in enumerate(batches(pairs, PairBatch.SIZE)):
         attempt.progress(number * PairBatch.SIZE, len(pairs), "Storing the pairs")
         with attempt.batch():
             text.batches.create(number=number, pairs=batch)

@@ -8,7 +8,9 @@ from django.db.models import Count, Q, QuerySet
 from corpus.job_access import scope_of
 from corpus.models import Change, Corpus, Import, Instance, Sentence, StoredColumn
 from corpus.models.corpora import DevSplit
-from corpus.services.storing import chunks, delete_unused_senses, lock_corpus, resize
+from corpus.services.corpora import lock_corpus
+from corpus.services.storing import delete_unused_senses, resize
+from wsdreview.batches import batches
 from wsdreview.errors import ConflictError
 from wsdreview.jobs.models import Job
 
@@ -37,7 +39,7 @@ def remove_import(*, source: Import) -> int:
     for rows in (Change.objects.filter(instance__in=instances), instances, Sentence.objects.filter(source__in=parts)):
         rows._raw_delete(rows.db)
     parts_of(source).delete()
-    for words in chunks(sizes):
+    for words in batches(sizes):
         StoredColumn.objects.filter(word__in=words).delete()
         delete_unused_senses(words, senses)
     if not corpus.imports.visible().exists():

@@ -10,6 +10,7 @@ from django.db.models import Count, F
 from corpus.columns import relabelled
 from corpus.models import Corpus, Instance, Split, Word
 from corpus.models.corpora import DevSplit
+from corpus.services.corpora import lock_corpus
 from corpus.tokens import text_key
 from wsdreview.batches import batches
 from wsdreview.errors import ConflictError, InputError
@@ -68,7 +69,7 @@ def put_dev_back(*, corpus: Corpus) -> int:
 
 
 def _locked_split(corpus: Corpus) -> DevSplit | None:
-    Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk)
+    lock_corpus(corpus.pk)
     return DevSplit.objects.filter(corpus=corpus).first()
 
 

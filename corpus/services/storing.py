@@ -6,8 +6,7 @@ A job's `work` calls `store`, its `finish` calls `publish`, and its `discard` ca
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F, ManyToOneRel
@@ -16,11 +15,11 @@ from corpus.features.sense_keys import definition
 from corpus.formats.records import Passage
 from corpus.models import Corpus, Import, Instance, Sense, Sentence, Word
 from corpus.models.instances import TOKEN_FIELDS
+from corpus.services.corpora import lock_corpus
+from wsdreview.batches import batches
 from wsdreview.errors import ConflictError
 from wsdreview.jobs.attempts import Attempt
 from wsdreview.jobs.services import storable
-
-T = TypeVar("T")
 
 #: A batch holds SQLite's one write lock, so it is kept to a fraction of a second.
 BATCH_INSTANCES = 600
@@ -28,19 +27,6 @@ _LAYERS = {"tags": "tags", "parse": "heads"}
 
 #: Called inside the change's transaction with words that have lost their last instance (False) or are back (True).
 ON_VISIBILITY: list[Callable[[Collection[int], bool], None]] = []
-
-
-def chunks(items: Iterable[T], size: int = 500) -> Iterator[list[T]]:
-    remaining = iter(items)
-    while chunk := list(islice(remaining, size)):
-        yield chunk
-
-
-def lock_corpus(corpus_id: int) -> Corpus:
-    corpus = Corpus.objects.select_for_update(no_key=True).filter(pk=corpus_id).first()
-    if corpus is None:
-        raise ConflictError("The corpus has been deleted.")
-    return corpus
 
 
 @dataclass
@@ -85,7 +71,7 @@ class Stored:
 
     def _find_words(self, batch: list[Passage]) -> None:
         new = {t.word.name: t.word for passage in batch for t in passage.targets if t.word.name not in self.words}
-        for names in chunks(new):
+        for names in batches(new):
             found = dict(self.corpus.words.filter(name__in=names).values_list("name", "pk"))
             made = (Word(corpus=self.corpus, **new[name]._asdict()) for name in names if name not in found)
             self.words |= found | {word.name: word.pk for word in Word.objects.bulk_create(made)}
@@ -93,7 +79,7 @@ class Stored:
     def _find_senses(self, batch: list[Passage]) -> None:
         wanted = ((self.words[t.word.name], label) for passage in batch for t in passage.targets for label in t.senses)
         made: list[Sense] = []
-        for keys in chunks(dict.fromkeys(key for key in wanted if key not in self.senses)):
+        for keys in batches(dict.fromkeys(key for key in wanted if key not in self.senses)):
             near = Sense.objects.filter(word__in={word for word, _ in keys}).values_list("word", "label", "pk")
             asked = set(keys)
             self.senses |= {(word, label): pk for word, label, pk in near if (word, label) in asked}
@@ -193,7 +179,7 @@ def resize(sizes: Mapping[int, int]) -> None:
     for word, size in sorted(sizes.items()):
         by_size[size].append(word)
     for size, words in by_size.items():
-        for chunk in chunks(words):
+        for chunk in batches(words):
             resized = Word.objects.filter(pk__in=chunk)
             resized.update(size=F("size") + size, revision=F("revision") + 1)
             if turned := list(resized.filter(size=max(size, 0), revision__gt=1).values_list("pk", flat=True)):
@@ -206,7 +192,7 @@ def discard(attempt: Attempt) -> None:
     sources = list(Import.objects.filter(attempt=attempt.tag, done=False))
     # Nothing else refers to rows that were never visible, so Django's cascade, which loads them, is not needed.
     for model in (Instance, Sentence):
-        for ids in chunks(list(model.objects.filter(source__in=sources).values_list("pk", flat=True))):
+        for ids in batches(list(model.objects.filter(source__in=sources).values_list("pk", flat=True))):
             rows = model.objects.filter(pk__in=ids)
             rows._raw_delete(rows.db)
     for source in sources:
@@ -216,11 +202,11 @@ def discard(attempt: Attempt) -> None:
 
 def _delete_unused(source: Import) -> None:
     unused = Word.objects.filter(corpus=source.corpus_id, size=0, revision=0, instances=None)
-    for ids in chunks(list(unused.values_list("pk", flat=True)), 200):
+    for ids in batches(list(unused.values_list("pk", flat=True)), 200):
         with transaction.atomic():
             lock_corpus(source.corpus_id)
             unused.filter(pk__in=ids).delete()
-    for ids in chunks(source.new_senses):
+    for ids in batches(source.new_senses):
         with transaction.atomic():
             lock_corpus(source.corpus_id)
             delete_unused_senses(set(Sense.objects.filter(pk__in=ids).values_list("word", flat=True)), set(ids))
@@ -235,5 +221,5 @@ def delete_unused_senses(words: Collection[int], senses: set[int]) -> None:
             name = relation.field.name
             rows = relation.field.model._base_manager.filter(**{f"{name}__word__in": words})
             unused.difference_update(rows.values_list(name, flat=True).distinct())
-    for ids in chunks(unused):
+    for ids in batches(unused):
         Sense.objects.filter(pk__in=ids).delete()

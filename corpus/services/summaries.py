@@ -9,6 +9,7 @@ from typing import Any
 from corpus.formats.options import FORMAT_LABELS, Options
 from corpus.formats.records import Passage, Target
 from corpus.models import Corpus, Instance, Sense
+from corpus.models.words import after_merges
 from corpus.services.imports import Earlier, check, open_reading
 from corpus.tagging import model_installed
 from corpus.tagging.tagger import token_spans
@@ -20,14 +21,9 @@ _KINDS = {**FORMAT_LABELS, "key": "Answer key", "dictionary": "Sense dictionary"
 
 def sense_labels(corpus: Corpus) -> dict[int, str]:
     """For the id of each of the corpus's senses, the label that it counts under after merges."""
-    senses = Sense.objects.filter(word__corpus=corpus).values_list("pk", "label", "merged_into")
-    merges = {pk: (label, merged) for pk, label, merged in senses}
-
-    def label_of(pk: int) -> str:
-        label, merged = merges[pk]
-        return label_of(merged) if merged else label
-
-    return {pk: label_of(pk) for pk in merges}
+    senses = list(Sense.objects.filter(word__corpus=corpus).values_list("pk", "label", "merged_into"))
+    labels = {pk: label for pk, label, _ in senses}
+    return {pk: labels[current] for pk, current in after_merges({pk: merged for pk, _, merged in senses}).items()}
 
 
 def word_counts(corpus: Corpus) -> dict[str, Any]:
@@ -94,9 +90,8 @@ class Preview:
     #: Whether the language's spaCy model is there to supply what the files lack.
     has_model: bool = False
     examples: list[Example] = field(default_factory=list)
-    #: The chosen words, the most frequent first, and how many words the files have in all.
+    #: The chosen words, the most frequent first.
     words: list[WordPreview] = field(default_factory=list)
-    words_in_files: int = 0
     #: Good instances of the chosen words by split, and how many of them the corpus already has.
     splits: Counter[str] = field(default_factory=Counter)
     repeated: int = 0
@@ -142,7 +137,7 @@ def preview(
         result.files.append(FilePreview(file.name, file.kind, _KINDS[file.kind], *found))
     result.language, result.has_model = reading.language, model_installed(reading.language or "en")
     result.words = sorted(words.values(), key=lambda word: (-word.instances, word.name))
-    result.words_in_files, result.notes = len(reading.words_met), reading.notes + earlier.overlap()
+    result.notes = reading.notes + earlier.overlap()
     result.problems = [*reading.fatal, *reading.problems, *reading.left_over]
     result.skippable = bool(reading.problems and result.instances and not reading.fatal)
     try:

@@ -10,7 +10,7 @@ from typing import Any
 
 from corpus.tagging.languages import UNSPACED, configured_model, model_installed
 from corpus.tagging.tags import ASK, TAGSETS, convert
-from corpus.tagging.text import WORD, Span, lemmatizer, sentence_spans
+from corpus.tagging.text import WORD, Span, lemmatizer
 from corpus.tokens import Tokens
 from wsdreview.errors import InputError
 
@@ -71,9 +71,6 @@ class Tagger:
         tags = components & {"tagger", "morphologizer"} and self.tagset in TAGSETS
         return frozenset(["tokens", *(["tags"] if tags else []), *(["parse"] if "parser" in components else [])])
 
-    def sentences(self, text: str) -> list[str]:
-        return [text[start:end] for start, end in sentence_spans(text)]
-
     def context(self, text: str) -> list[str]:
         """The distinct folded lemmas of a long text, from a dictionary rather than the model."""
         words = filter(WORD.match, self.split(text).forms) if self.language in UNSPACED else WORD.findall(text)
@@ -92,16 +89,6 @@ class Tagger:
     def tag(self, texts: Iterable[str]) -> Iterator[Tokens]:
         """Each text as one sentence, in order."""
         return self.complete(self.split(text) for text in texts)
-
-    def documents(self, texts: Iterable[str]) -> Iterator[list[Tokens]]:
-        """Each text as its sentences, which have the two before and the two after as their context."""
-        split = [self.sentences(text) for text in texts]
-        tagged = self.tag(sentence for sentences in split for sentence in sentences)
-        for sentences in split:
-            document = list(islice(tagged, len(sentences)))
-            for at, tokens in enumerate(document):
-                tokens.context = self.context(" ".join(sentences[max(at - 2, 0) : at] + sentences[at + 1 : at + 3]))
-            yield document
 
     def complete(self, sentences: Iterable[Tokens]) -> Iterator[Tokens]:
         """Each sentence with what it lacked, in order. Its own tokens, lemmas, parse and tags are kept.

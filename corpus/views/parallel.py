@@ -12,9 +12,9 @@ from django.utils.text import slugify
 from django.views.decorators.http import require_http_methods, require_POST
 
 from corpus.access import get_corpus
+from corpus.formats.records import split_names
 from corpus.models import Corpus, Role, Split
 from corpus.models.parallel import ParallelText
-from corpus.naming import split_names
 from corpus.services.aligning import start_alignment
 from corpus.services.parallel import Files, clean_name, delete_text, start_text_import
 from corpus.services.uploads import receive, sent_by

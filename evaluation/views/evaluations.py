@@ -7,8 +7,8 @@ from django.urls import path
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from corpus.access import get_corpus
+from corpus.formats.records import split_names
 from corpus.models import Role, Split
-from corpus.naming import split_names
 from evaluation.access import get_evaluation
 from evaluation.inputs import EvaluationFile, NewEvaluation
 from evaluation.models import Protocol, SenseHierarchy

@@ -12,8 +12,8 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from corpus.access import get_corpus
+from corpus.formats.records import split_names
 from corpus.models import Role
-from corpus.naming import split_names
 from rules.learners import DEFAULT_LEARNER, learners
 from rules.learners.base import NumbersField
 from rules.models.runs import Run

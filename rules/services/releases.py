@@ -13,6 +13,7 @@ from django.http import Http404
 from django.utils import timezone
 
 from corpus.models import Corpus
+from corpus.services.corpora import lock_corpus
 from rules.engine.assembly import Score, held_out
 from rules.engine.ruleset import RuleSet
 from rules.models.releases import Release
@@ -39,7 +40,7 @@ def publish(*, corpus: Corpus, user: User | None, status: str = "accepted", note
         raise InputError(_nothing_to_publish(corpus))
     with transaction.atomic():
         # The lock hands out numbers one at a time.
-        Corpus.objects.select_for_update(no_key=True).get(pk=corpus.pk)
+        lock_corpus(corpus.pk)
         number, now = (corpus.releases.aggregate(last=Max("number"))["last"] or 0) + 1, timezone.now()
         stamp = {"release": number, "created": now.isoformat(timespec="seconds"), "note": note}
         text = json.dumps(document | stamp, ensure_ascii=False, separators=(",", ":"))

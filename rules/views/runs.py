@@ -10,8 +10,8 @@ from django.urls import path
 from django.views.decorators.http import require_http_methods
 
 from corpus.access import get_corpus
+from corpus.formats.records import split_names
 from corpus.models import Corpus, Role
-from corpus.naming import split_names
 from rules.learners import DEFAULT_LEARNER, get_learner, learners
 from rules.learners.base import Learner
 from rules.services.runs import start_run

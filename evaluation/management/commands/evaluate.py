@@ -3,8 +3,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
+from corpus.formats.records import split_names
 from corpus.models import Corpus
-from corpus.naming import corpus_named, split_names
+from corpus.naming import corpus_named
 from evaluation.management.base import EvaluationCommand
 from evaluation.services.evaluations import start_evaluations
 from evaluation.services.results import answer_file

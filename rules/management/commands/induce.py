@@ -3,7 +3,8 @@ from typing import Any
 from django import forms
 from django.core.management.base import CommandParser
 
-from corpus.naming import corpus_named, split_names
+from corpus.formats.records import split_names
+from corpus.naming import corpus_named
 from rules.learners import DEFAULT_LEARNER, learners
 from rules.learners.base import NumbersField
 from rules.services.runs import start_run

@@ -7,6 +7,7 @@ from corpus.tagging import get_tagger, language_code
 from corpus.tagging.guess import plain_language, usual_language
 from corpus.tagging.locate import occurs_at
 from corpus.tagging.tags import ASK, OTHER, guess_tagset
+from corpus.tagging.text import sentence_spans
 from corpus.tokens import Tokens
 from wsdreview.errors import InputError
 
@@ -78,12 +79,12 @@ def test_a_marked_span_is_one_token():
     ],
 )
 def test_sentences_are_told_apart(sentences):
-    assert get_tagger("en", model="").sentences(" ".join(sentences)) == sentences
+    text = " ".join(sentences)
+    assert [text[start:end] for start, end in sentence_spans(text)] == sentences
 
 
-def test_a_sentence_has_its_neighbours_as_context():
-    ((first, second),) = get_tagger("en", model="").documents(["Dogs barked. Cats hid."])
-    assert (first.context, second.context) == (["cat", "hide"], ["dog", "bark"])
+def test_context_is_the_distinct_lemmas_of_a_text():
+    assert get_tagger("en", model="").context("Dogs barked. Cats hid. Dogs hid.") == ["dog", "bark", "cat", "hide"]
 
 
 def test_languages_are_named_and_told():
