@@ -53,7 +53,7 @@ class Migration(migrations.Migration):
                 ('rank', models.PositiveIntegerField(blank=True, null=True)),
                 ('status', models.GeneratedField(db_persist=True, expression=models.Case(models.When(superseded_by__isnull=False, then=models.Value('superseded')), models.When(models.Q(('outcome', ''), _negated=True), then='outcome'), models.When(models.Q(('passes_filter', True), ('passes_evidence', True), ('proposed', True), ('author__isnull', False), _connector='OR'), then=models.Value('selected')), default=models.Value('dropped')), output_field=models.CharField(choices=[('superseded', 'Superseded'), ('disputed', 'Disputed'), ('rejected', 'Rejected'), ('accepted', 'Accepted'), ('selected', 'Selected'), ('dropped', 'Dropped')], max_length=10))),
                 ('author', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('corpus', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='rules', to='corpus.corpus')),
+                ('corpus', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='rules', to='corpus.corpus')),
                 ('sense', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='rules', to='corpus.sense')),
                 ('superseded_by', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='sources', to='rules.rule')),
                 ('word', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='rules', to='corpus.word')),

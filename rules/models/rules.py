@@ -43,7 +43,8 @@ class RuleQuerySet(models.QuerySet["Rule"]):
 class Rule(models.Model):
     """The word, conditions and sense never change. The other fields say where the rule stands."""
 
-    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="rules", db_index=False)
+    # Its own index gives a corpus's rules in the table's order, which a search of them all needs.
+    corpus = models.ForeignKey(Corpus, models.CASCADE, related_name="rules")
     word = models.ForeignKey(Word, models.CASCADE, related_name="rules", db_index=False)
     sense = models.ForeignKey(Sense, models.CASCADE, related_name="rules")
     conditions = models.JSONField()
