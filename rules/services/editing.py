@@ -71,6 +71,8 @@ def write_rule(
         change: State = {"verdict": asdict(_verdict(user, [result, *replaced], marks))}
         if result not in sources and not result.author_id:
             change |= {"author_id": user.pk, "kind": Kind.DECISIVE.value}
+        if result.rank is None and (ranks := [source.rank for source in replaced if source.rank is not None]):
+            change["rank"] = min(ranks)
         if result.superseded_by_id:
             # Editing a rule back into one that it came from brings that one back.
             if successors(result)[-1] not in replaced:

@@ -112,3 +112,8 @@ def test_suggestions_drop_an_idle_condition_and_remove_an_error(api, reader, bac
 def test_values_are_completed_from_training_sentences(api, reader, come):
     url = f"/api/v1/corpora/verbs/words/{come.pk}/values/?feature=col_1&prefix=H"
     assert api(reader).get(url).json()["results"] == [{"value": "here", "count": 6}, {"value": "home", "count": 1}]
+
+
+def test_an_edited_rule_keeps_the_place_that_a_manager_gave_it(api, annotator, come):
+    placed = add_rule(come, "bwr_1 = in THEN entrar", outcome="accepted", rank=1)
+    assert Rule.objects.get(pk=edit(api(annotator), placed, text="cwr_1 = in").json()["id"]).rank == 1
