@@ -12,8 +12,8 @@ def main() -> None:
     start_site()
     from corpus.naming import corpus_named
     from corpus.services.corpora import delete_corpus
+    from corpus.services.previews import preview
     from corpus.services.splits import put_dev_back, set_dev_aside
-    from corpus.services.summaries import preview
 
     report("Preview all of SemCor", seconds(partial(preview, paths=[data_folder() / "semcor3.zip"])), "s")
     imported, induced = build_semcor(**os.environ)

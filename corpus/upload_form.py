@@ -6,7 +6,7 @@ from django.http import QueryDict
 
 from corpus.formats.options import FORMAT_LABELS, REQUIRED_ROLES, ROLES, Options
 from corpus.models import Split
-from corpus.services.summaries import Preview
+from corpus.services.previews import Preview
 from wsdreview.jobs.models import Upload
 
 _NO_COLUMN = "none"

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from corpus.formats.options import Options
 from corpus.job_access import scope_of
 from corpus.models import Corpus
-from corpus.services.summaries import Preview, preview
+from corpus.services.previews import Preview, preview
 from wsdreview.accounts.models import User
 from wsdreview.jobs.models import Upload
 from wsdreview.jobs.uploads import materialise, store_upload

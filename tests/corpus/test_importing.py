@@ -6,7 +6,8 @@ from corpus.formats.options import Options
 from corpus.models import Corpus, Import, Instance, Sense, Sentence, Word
 from corpus.services import storing
 from corpus.services.imports import finish_import, run_import, start_import
-from corpus.services.summaries import missing_layers, preview
+from corpus.services.previews import preview
+from corpus.services.summaries import missing_layers
 from tests.corpus.formats.samples import ALL_WORDS, CONLLU, CSV, SEMCOR, SENSEVAL
 from tests.corpus.importing import instances
 from wsdreview.errors import ConflictError

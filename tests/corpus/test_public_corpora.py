@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from corpus.formats.reading import Reading
 from corpus.models import Corpus, Instance, Sense
-from corpus.services.summaries import preview
+from corpus.services.previews import preview
 
 
 @pytest.mark.parametrize(
