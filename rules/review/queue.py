@@ -65,8 +65,10 @@ class Queue:
         self.word = word
         rules = word.rules.visible().filter(status__in=UNDER_REVIEW)
         self.states = {pk: outcome or "open" for pk, outcome in rules.values_list("pk", "outcome")}
-        # A dropped rule with a first verdict needs the colleagues' too.
-        verdicts = Verdict.objects.filter(rule__word=word, rule__superseded_by=None).order_by("updated")
+        # A dropped rule with a first verdict needs the colleagues' too. The slice cuts nothing off: it has PostgreSQL
+        # plan this subquery alone, where for a join it may choose to walk every rule of the site.
+        standing = word.rules.filter(superseded_by=None)[: 2**31]
+        verdicts = Verdict.objects.filter(rule__in=standing).order_by("updated")
         self._judged: dict[int, int] = {}
         for order, (pk, judge, *marks) in enumerate(verdicts.values_list("rule", "user", "useful", "unexpected")):
             self._judged[pk] = order
