@@ -3,12 +3,8 @@
 from collections import Counter, defaultdict
 from typing import Any
 
-from corpus.formats.options import FORMAT_LABELS
 from corpus.models import Corpus, Instance, Sense
 from corpus.models.words import after_merges
-
-PREVIEW_SENTENCES = 10
-_KINDS = {**FORMAT_LABELS, "key": "Answer key", "dictionary": "Sense dictionary", "": "Not used"}
 
 
 def sense_labels(corpus: Corpus) -> dict[int, str]:
