@@ -1,5 +1,6 @@
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import path
 from django.views.decorators.http import require_GET
 
@@ -16,7 +17,11 @@ _WORDS = 100
 
 @require_GET
 def comparison(request: HttpRequest, name: str) -> HttpResponse:
-    corpus, query = get_corpus(request, name), ComparisonQuery.read(request.GET)
+    corpus = get_corpus(request, name)
+    if "id" not in request.GET:
+        messages.info(request, "Tick the systems to compare.")
+        return redirect("evaluations", name)
+    query = ComparisonQuery.read(request.GET)
     compared = compare(corpus, query["id"], query["grain"])
     page = page_of(request, list(compared.words), _WORDS)
     context = {
