@@ -54,9 +54,9 @@ class ChangeSerializer(serializers.ModelSerializer):
         fields = ["id", "instance", "sense", "actor", "action", "summary", "before", "after", "undoes", "created"]
 
 
-def _described(word: Word, entries: list[Entry]) -> Any:
+def _described(word: Word, entries: list[Entry]) -> dict[str, Any]:
     senses = [vars(entry.sense) | {"instances": entry.count, "merged": entry.merged} for entry in entries]
-    return WordSerializer(vars(word) | {"instances": word.size, "senses": senses}).data
+    return vars(word) | {"instances": word.size, "senses": senses}
 
 
 @extend_schema(tags=["words"])
@@ -69,7 +69,8 @@ class Words(APIView):
         found = find_words(corpus, query["search"], query["ordering"])
         words = pages.paginate_queryset(found, request)
         senses = inventories(words)
-        return pages.get_paginated_response([_described(word, senses[word.pk]) for word in words])
+        described = [_described(word, senses[word.pk]) for word in words]
+        return pages.get_paginated_response(WordSerializer(described, many=True).data)
 
 
 @extend_schema(tags=["words"])
@@ -77,7 +78,7 @@ class OneWord(APIView):
     @extend_schema(summary="Get a word with its senses", responses=WordSerializer)
     def get(self, request: Request, name: str, word_id: int) -> Response:
         word = get_word(request, name, word_id)
-        return Response(_described(word, inventory(word)))
+        return Response(WordSerializer(_described(word, inventory(word))).data)
 
 
 @extend_schema(tags=["words"], responses=SenseSerializer)

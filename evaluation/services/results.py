@@ -5,9 +5,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from django.db.models import prefetch_related_objects
-
-from corpus.models import Corpus, Word
+from corpus.models import Corpus, Sense, Word
+from corpus.models.words import after_merges
 from corpus.services.tags import labels_of
 from evaluation.models import Evaluation, Result
 from evaluation.mt.glossary import Glossary, Rendering
@@ -29,11 +28,15 @@ class Gold:
         chosen: Iterable[int] = scored.values_list("word", flat=True) if word_ids is None else word_ids
         self.words: dict[int, Word] = corpus.words.filter(pk__in=chosen).in_bulk()
         self._instances = scored_instances(corpus, protocol).filter(word__in=chosen)
+        self._chosen = chosen
 
     @cached_property
     def inventories(self) -> dict[int, Inventory]:
-        prefetch_related_objects(list(self.words.values()), "senses")
-        return {pk: Inventory.of(word) for pk, word in self.words.items()}
+        senses = {sense.pk: sense for sense in Sense.objects.filter(word__in=self._chosen)}
+        current: dict[int, dict[int, Sense]] = defaultdict(dict)
+        for pk, counts_as in after_merges({pk: sense.merged_into_id for pk, sense in senses.items()}).items():
+            current[senses[pk].word_id][pk] = senses[counts_as]
+        return {pk: Inventory(map(senses.__getitem__, current[pk]), current[pk]) for pk in self.words}
 
     @cached_property
     def keys(self) -> dict[int, dict[int, list[str]]]:

@@ -7,9 +7,9 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
 env = environ.Env()
-# At Python's default of 700, each batch of rows outlives the young collections and brings on full ones,
-# which took a third of a large export's time.
-gc.set_threshold(20_000)
+# With Python's defaults each batch of rows outlives the young collections and brings on full ones, which took a
+# third of a large export's time. The middle generation is collected often, so that no one request waits long for it.
+gc.set_threshold(10_000, 1, 50)
 
 
 def _count(name: str, default: int) -> int:
