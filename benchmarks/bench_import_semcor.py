@@ -3,6 +3,8 @@
 import os
 from functools import partial
 
+from django.db import connection
+
 from benchmarks.corpora import build_semcor
 from benchmarks.harness import data_folder, report, run, seconds
 from benchmarks.sites import command_apart, start_site
@@ -16,6 +18,8 @@ def main() -> None:
     from corpus.services.splits import put_dev_back, set_dev_aside
 
     report("Preview all of SemCor", seconds(partial(preview, paths=[data_folder() / "semcor3.zip"])), "s")
+    # Copying a database's file releases every lock that this process has on it, so no connection may be open.
+    connection.close()
     imported, induced = build_semcor(**os.environ)
     report("Instances", imported.result["added"], "", at_least=234_136)
     report(f"Rules, from {induced.result['trees']:,} trees", induced.result["rules"], "", at_least=100_000)
