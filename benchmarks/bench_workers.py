@@ -1,31 +1,37 @@
 """How much faster two worker processes induce rules for many words than one, in both set-ups."""
 
-from functools import partial
-
 from benchmarks.harness import data_folder, report, run
-from benchmarks.sites import in_both_set_ups, job_seconds
-from tests.sites import Site
+from benchmarks.sites import NO_MODEL, job_seconds, served_site
 
+#: A hundred of SemCor's commonest verbs.
 WORDS = (
-    "ask become begin bring call carry consider develop feel find follow hear hold keep know lead leave live mean "
-    "meet move need play provide put reach run see set show stand start tell think try turn use want work write"
+    "add allow appear ask become begin believe bring build call carry change come consider continue cut describe "
+    "determine develop do draw expect fall feel find follow get give go grow happen hear help hold include increase "
+    "indicate involve keep know lead learn leave let lie live look lose make mean meet move need obtain offer open "
+    "pass pay place play present produce provide put raise reach read receive remain remember require return run see "
+    "seem send serve set show sit speak stand start stay stop suggest take talk tell think try turn understand use "
+    "wait walk want watch work write"
 )
 
 
-def measure(site: Site, label: str) -> None:
-    api, taken = site.client(), {}
-    for workers in (1, 2):
-        site.start(workers)
-        # A corpus of its own, since a second run on the same one has less to store.
-        name = api("POST", "corpora/", json={"name": f"verbs-{workers}"})["name"]
+def induction_seconds(*, production: bool, workers: int) -> float:
+    """On a site of its own, so that both runs start from the same database."""
+    with served_site(production=production, **NO_MODEL) as site:
         words = ",".join(f"{lemma}.v" for lemma in WORDS.split())
-        api.result(api.upload(name, [data_folder() / "semcor3.zip"], words=words), seconds=600)
-        job = api.ended(api.induce(name), seconds=600)
-        taken[workers] = job_seconds(job, "created", "finished")
-        report(f"{label}: {job['result']['words']} words, {workers} at a time", taken[workers], "s")
-        site.kill()
-    report(f"{label}: two workers against one", taken[1] / taken[2], "×", at_least=1.7)
+        site.command("import_corpus", "verbs", str(data_folder() / "semcor3.zip"), "--words", words)
+        site.start(workers)
+        api = site.client()
+        job = api.ended(api.induce("verbs"), seconds=600)
+        assert job["status"] == "done", job
+        return job_seconds(job, "created", "finished")
+
+
+def main() -> None:
+    for label, production in (("SQLite", False), ("PostgreSQL", True)):
+        one, two = (induction_seconds(production=production, workers=workers) for workers in (1, 2))
+        report(f"{label}: {len(WORDS.split())} words, one worker", one, "s")
+        report(f"{label}: two workers against one", one / two, "×", at_least=1.7)
 
 
 if __name__ == "__main__":
-    run(partial(in_both_set_ups, measure))
+    run(main)

@@ -33,12 +33,17 @@ def work(slot: Slot, name: str) -> None:
     import django
 
     django.setup()
-    from django.db import close_old_connections
+    from django.db import close_old_connections, connection
 
     from wsdreview.celery import TASK, app
     from wsdreview.jobs import registry
     from wsdreview.jobs.loops import survive
     from wsdreview.jobs.runner import perform
+
+    if connection.vendor == "sqlite":
+        # Waiting for the disk would hold the write lock. A power cut can then undo a worker's last commits, but only
+        # whole and in order, so that job just runs again. The next verdict's commit puts them on disk before itself.
+        connection.settings_dict["OPTIONS"]["init_command"] += "; PRAGMA synchronous=NORMAL"
 
     @contextmanager
     def watch(attempt: "Attempt") -> Iterator[None]:

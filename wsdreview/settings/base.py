@@ -84,7 +84,9 @@ _SQLITE = {
     "OPTIONS": {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000; PRAGMA journal_size_limit=67108864",
+        "init_command": "PRAGMA journal_mode=WAL; PRAGMA cache_size=-32000; PRAGMA journal_size_limit=67108864; "
+        # A run rewrites the same index pages again and again, and each checkpoint holds up every writer.
+        "PRAGMA wal_autocheckpoint=10000",
     },
 }
 _DATABASE: dict[str, Any] = _SQLITE
