@@ -134,7 +134,8 @@ class RuleFilter(forms.Form):
         key, descending = ordering.removeprefix("-"), ordering.startswith("-")
         by_counts = key in LABELS
         ranking = Ranking(tuple(self.thresholds), key if by_counts else "right", descending)
-        if not by_counts or (key in _COLUMNS and not self.thresholds):
+        # A search reads every rule, and counting and then sorting in the database would read them twice.
+        if not by_counts or (key in _COLUMNS and not self.thresholds and not self.chosen["search"]):
             rules = rules.order_by("-" * descending + _COLUMNS[key], "pk")
             if not self.thresholds:
                 return rules.values_list("pk", flat=True)

@@ -78,8 +78,16 @@ class Ranking:
 
 #: Rows that `PassingRules` reads before it looks whether they fill the page.
 _FIRST_READ = 2000
+
+
 # Paging through a list asks for the same ranking of the same groups again and again.
-_ranked = lru_cache(8)(Ranking.rank)
+@lru_cache(8)
+def _ranked(ranking: Ranking, groups: tuple[tuple[int, ...], ...]) -> list[tuple[int, ...]]:
+    """From each corpus's counts and their numbers of rules, the passing counts with their totals, in order."""
+    sizes = Counter[tuple[int, ...]]()
+    for group in groups:
+        sizes[group[1:5]] += group[5]
+    return ranking.rank((*counts, size) for counts, size in sizes.items())
 
 
 @dataclass
@@ -92,10 +100,8 @@ class RankedRules:
     @cached_property
     def _groups(self) -> list[tuple[Any, ...]]:
         # The index starts with the corpus, so grouping by it too spares the database a sort.
-        sizes = Counter[tuple[int, ...]]()
-        for row in self.rules.order_by().values_list("corpus", *Counts._fields).annotate(size=Count("*")):
-            sizes[row[1:5]] += row[5]
-        return _ranked(self.ranking, tuple((*counts, size) for counts, size in sizes.items()))
+        groups = self.rules.order_by().values_list("corpus", *Counts._fields).annotate(size=Count("*"))
+        return _ranked(self.ranking, tuple(groups))
 
     def __len__(self) -> int:
         return sum(group[-1] for group in self._groups)
