@@ -26,6 +26,20 @@ def browser():
         chromium.close()
 
 
+@pytest.fixture(autouse=True)
+def _clicks_wait_for_scripts(browser, monkeypatch):
+    """Playwright goes on as soon as a new page has markup, which is before its scripts listen to keys and buttons."""
+    from playwright.sync_api import Locator
+
+    click = Locator.click
+
+    def click_and_wait(locator, **options):
+        click(locator, **options)
+        locator.page.wait_for_load_state()
+
+    monkeypatch.setattr(Locator, "click", click_and_wait)
+
+
 @pytest.fixture
 def open_as(browser, live_server, transactional_db):
     """`open_as(user, "/path")` is a page in a context of its own, signed in unless the user is None.

@@ -146,7 +146,7 @@ def test_the_papers_figure():
 
 
 def test_rules_are_read_as_the_file_is(stored, corpus, monkeypatch, django_assert_max_num_queries):
-    monkeypatch.setattr(rulesets, "_BATCH", 1)
+    monkeypatch.setattr(rulesets, "batches", lambda items: ([item] for item in items))
     rules = rulesets.current_parts(corpus, "all").rules
     with django_assert_max_num_queries(1):
         first = next(rules)
