@@ -43,12 +43,14 @@ def _export(format: str) -> float:
 
 def main() -> None:
     start_site()
-    from corpus.models import Instance, Sense, Word
+    from corpus.models import Instance, Sense, StoredColumn, Word
     from rules.exports import FORMATS
     from rules.models import Rule
     from rules.models.runs import Origin
 
     command("load_demo")
+    # The copies have no stored columns, so the originals must not either, or the small corpus would be the easier one.
+    StoredColumn.objects.all().delete()
     originals: list[list[Any]] = [list(model.objects.all()) for model in (Word, Sense, Instance, Rule, Origin)]
     # Each time is the better of two, since a word's first export also extracts and stores its columns.
     earlier = {}
