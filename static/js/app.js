@@ -33,12 +33,7 @@ export function isTyping(event) {
 
 export const csrfHeaders = JSON.parse(document.body.getAttribute("hx-headers"));
 
-document.addEventListener("htmx:afterSwap", (event) => {
-  if (event.detail.target !== dialog) return;
-  // htmx would wire the form up a moment later, and a key pressed before then would submit it as a page.
-  htmx.process(dialog);
-  if (!dialog.open) dialog.showModal();
-});
+document.addEventListener("htmx:afterSwap", ({ detail }) => detail.target === dialog && !dialog.open && dialog.showModal());
 document.addEventListener("toast", (event) => toast(event.detail.value));
 document.addEventListener("close-dialog", () => dialog.close());
 

@@ -55,8 +55,6 @@ document.addEventListener("htmx:beforeRequest", (event) => {
   xhr.addEventListener("loadend", () => {
     if (shown.isConnected) typedAhead = [];
     else settle(queueTop);
-    // htmx wires up the new card a moment after the swap.
-    htmx.process(desk);
     loading.delete(xhr);
     pressNext();
   });

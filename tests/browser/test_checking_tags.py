@@ -11,7 +11,6 @@ def test_tags_are_checked_by_keyboard_and_a_failed_save_is_shown(open_as, come, 
     def press(key, then):
         page.keyboard.press(key)
         expect(page.get_by_text(then)).to_be_visible()
-        expect(page.locator("#check.htmx-settling")).to_have_count(0)
 
     press("j", "2 of 3 left")
     press("k", "1 of 3 left")

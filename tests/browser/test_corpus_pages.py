@@ -29,6 +29,17 @@ def test_a_tag_is_found_corrected_and_undone(open_as, corpus, come, annotator, a
     assert_accessible(page)
 
 
+def test_a_dialog_leaves_the_focus_with_a_quick_typist(open_as, come, annotator):
+    page = open_as(annotator, f"/c/verbs/words/{come.pk}/")
+    page.clock.install(time=0)
+    page.clock.pause_at(3600)
+    page.locator(".line .tag").first.click()
+    typed = page.get_by_label("Or type a new one")
+    typed.fill("chegar")
+    page.clock.run_for(1000)
+    expect(typed).to_be_focused(timeout=1000)
+
+
 def test_a_sense_is_renamed_and_the_name_is_undone(open_as, come, manager, assert_accessible):
     page = open_as(manager, f"/c/verbs/words/{come.pk}/", color_scheme="dark")
     page.get_by_role("button", name="Edit voltar").click()
