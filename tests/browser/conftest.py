@@ -9,6 +9,8 @@ from django.conf import settings
 from django.test import Client
 
 BROWSERS = ["chromium", "chromium-browser", "google-chrome"]
+# What htmx logs as errors: a refusal, and a request that it has dropped for a newer one.
+HARMLESS = ("Response Status Error Code 4", "htmx:sendAbort", "htmx:afterRequest")
 
 
 @pytest.fixture(scope="package")
@@ -51,7 +53,7 @@ def open_as(browser, live_server, transactional_db):
     def note_message(message):
         # Chromium logs every 4xx, which is how the site refuses bad input. A missing static file is a fault.
         refusal = "responded with a status of 4" in message.text and "/static/" not in message.location["url"]
-        if message.type == "error" and not refusal and "Response Status Error Code 4" not in message.text:
+        if message.type == "error" and not refusal and not message.text.startswith(HARMLESS):
             faults.append(f"{message.text} ({message.location['url']})")
 
     def open_page(user, path=None, **options):
