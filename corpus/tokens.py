@@ -3,12 +3,16 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from difflib import SequenceMatcher
 from functools import cached_property
 
 from corpus.tagsets import WORD_CLASSES, WordClass
 
+Span = tuple[int, int]
+
 # spaCy's English labels and Universal Dependencies name the same relations differently.
 RELATION_NAMES = {"dobj": "obj", "nsubjpass": "nsubj:pass", "compound:prt": "prt", "dative": "iobj"}
+ROUGH_TOKEN = re.compile(r"\w+|\S")
 
 
 def fold(text: str) -> str:
@@ -67,13 +71,27 @@ class Tokens:
     def dependents(self, position: int) -> list[int]:
         return [index for index, head in enumerate(self.heads) if head == position]
 
+    def spans(self) -> list[Span]:
+        """Where each token is in the text. That of one which the text lacks, as "do" lacks "de", is empty."""
+        text, forms = self.text, self.forms
+        if "".join(text.split()) == "".join("".join(forms).split()):
+            return _found(text, forms, 0, len(text))
+        # Whole words that agree are matched first, so that a missing token is not found inside a later word.
+        words, spans = list(ROUGH_TOKEN.finditer(text)), []
+        bounds = [*(word.start() for word in words), len(text)]
+        for _, first, last, start, stop in SequenceMatcher(None, forms, [word[0] for word in words]).get_opcodes():
+            spans += _found(text, forms[first:last], bounds[start], bounds[stop])
+        return spans
+
     def spaces(self) -> list[bool]:
         """Whether white space follows each token in the text. A token that the text lacks counts as spaced."""
-        spaced, at = [], 0
-        for form in self.forms:
-            while self.text[at : at + 1].isspace():
-                at += 1
-            found = self.text.startswith(form, at)
-            at += len(form) if found else 0
-            spaced.append(not found or self.text[at : at + 1].isspace())
-        return spaced
+        return [start == end or self.text[end : end + 1].isspace() for start, end in self.spans()]
+
+
+def _found(text: str, forms: list[str], at: int, end: int) -> list[Span]:
+    spans = []
+    for form in forms:
+        start = text.find(form, at, end)
+        at = at if start < 0 else start + len(form)
+        spans.append((at if start < 0 else start, at))
+    return spans

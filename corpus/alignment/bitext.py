@@ -8,7 +8,6 @@ from corpus.alignment.aligner import Aligner, Progress, Sentences
 from corpus.alignment.lemmas import Readings
 from corpus.tagging import Tagger, get_tagger
 from corpus.tagging.languages import UNSPACED
-from corpus.tagging.tagger import token_spans
 from corpus.tagging.text import WORD, lemmatizer
 from corpus.tokens import Tokens, fold
 
@@ -75,9 +74,9 @@ class Side:
 
     def places(self, tokens: Tokens) -> list[int | None]:
         """For each token of a sentence that a tagger has cut its own way, the aligned word in which it starts."""
-        words = token_spans(Tokens(tokens.text, self.split(tokens.text)))
+        words = Tokens(tokens.text, self.split(tokens.text)).spans()
         word_at = {at: place for place, span in enumerate(words) for at in range(*span)}
-        return [word_at.get(start) if end > start else None for start, end in token_spans(tokens)]
+        return [word_at.get(start) if end > start else None for start, end in tokens.spans()]
 
 
 def _plain(form: str) -> str:

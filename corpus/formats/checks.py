@@ -1,6 +1,5 @@
 """What every passage must satisfy whatever its format, and the search for targets that a file does not mark."""
 
-import re
 from collections import defaultdict
 
 from corpus.formats import limits
@@ -9,8 +8,8 @@ from corpus.tagging import Tagger
 from corpus.tagging.languages import UNSPACED
 from corpus.tagging.locate import dictionary_spans, model_spans, positions
 from corpus.tagging.text import lemmatizer
+from corpus.tokens import ROUGH_TOKEN
 
-_ROUGH_TOKEN = re.compile(r"\w+|\S")
 _SPLIT_NAMES = {"training": "train", "development": "dev", "validation": "dev", "val": "dev", "testing": "test"}
 #: After the model has failed this often to find what the dictionary missed, it is no longer asked.
 _MODEL_MISSES = 300
@@ -22,7 +21,7 @@ def passage_fault(passage: Passage) -> str | None:
     if len(tokens.text) > limits.SENTENCE_CHARACTERS or sum(map(len, tokens.forms)) > limits.SENTENCE_CHARACTERS:
         return f"the sentence is longer than {limits.SENTENCE_CHARACTERS:,} characters"
     might_be_long = not tokens.forms and len(tokens.text) > limits.SENTENCE_TOKENS
-    if len(_ROUGH_TOKEN.findall(tokens.text) if might_be_long else tokens.forms) > limits.SENTENCE_TOKENS:
+    if len(ROUGH_TOKEN.findall(tokens.text) if might_be_long else tokens.forms) > limits.SENTENCE_TOKENS:
         return f"the sentence has more than {limits.SENTENCE_TOKENS:,} tokens"
     if max(len(passage.translation), len(passage.before), len(passage.after)) > limits.CONTEXT_CHARACTERS:
         return f"the translation or the context is longer than {limits.CONTEXT_CHARACTERS:,} characters"

@@ -5,7 +5,6 @@ from itertools import tee
 
 from corpus.formats.records import Passage
 from corpus.tagging import Tagger
-from corpus.tagging.tagger import token_spans
 from corpus.tokens import Tokens
 
 
@@ -23,7 +22,7 @@ def _with_forms(passage: Passage, tagger: Tagger) -> Tokens:
     if passage.tokens.forms:
         return passage.tokens
     tokens = tagger.split(passage.tokens.text, [target.span for target in passage.targets if target.span])
-    spans = token_spans(tokens)
+    spans = tokens.spans()
     for target in passage.targets:
         start = target.span[0] if target.span else 0
         target.position = next(index for index, (_, end) in enumerate(spans) if end > start)

@@ -7,8 +7,7 @@ from functools import lru_cache
 from itertools import chain, pairwise
 from typing import NamedTuple
 
-from corpus.tagging.text import Span
-from corpus.tokens import Tokens, fold
+from corpus.tokens import Span, Tokens, fold
 from wsdreview.errors import Problem
 
 SPLITS = ("train", "dev", "test")

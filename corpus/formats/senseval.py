@@ -12,8 +12,8 @@ from corpus.formats import limits
 from corpus.formats.markup import Element, elements, inherited, text_of, without_controls
 from corpus.formats.records import Hints, Item, Passage, Target, lexeme
 from corpus.formats.sources import Source
-from corpus.tagging.text import WORD, Span, sentence_spans
-from corpus.tokens import Tokens, fold
+from corpus.tagging.text import WORD, sentence_spans
+from corpus.tokens import Span, Tokens, fold
 from wsdreview.errors import Problem
 
 # Pedersen's own files put each tag after its token, in a form that is not XML.

@@ -8,7 +8,6 @@ from corpus.formats.options import REQUIRED_ROLES, ROLES
 from corpus.formats.records import Hints, Item, Passage, Target, join_senses, lexeme, placed, split_senses
 from corpus.formats.rows import Row, csv_lines, heading, read_rows
 from corpus.formats.sources import Source, refusal
-from corpus.tagging.tagger import token_spans
 from corpus.tokens import Tokens, fold
 from wsdreview.errors import InputError, Problem
 
@@ -122,11 +121,11 @@ def write(passages: Iterable[Passage], language: str) -> Iterator[str]:
 
 def _rows(passage: Passage) -> Iterator[list[str]]:
     tokens = passage.tokens
-    text, spans = tokens.text, token_spans(tokens)
+    text, spans = tokens.text, tokens.spans()
     # A contraction's parts, as in Portuguese "do" for "de o", are tokens that the text lacks.
     if any(start == end for start, end in (spans[target.position or 0] for target in passage.targets)):
         text = " ".join(tokens.forms)
-        spans = token_spans(Tokens(text, tokens.forms))
+        spans = Tokens(text, tokens.forms).spans()
     for target in passage.targets:
         start, end = spans[target.position or 0]
         sentence = f"{text[:start]}<head>{text[start:end]}</head>{text[end:]}"

@@ -10,7 +10,6 @@ from corpus.formats.records import Passage, Target
 from corpus.models import Corpus
 from corpus.services.imports import Earlier, check, open_reading
 from corpus.tagging import model_installed
-from corpus.tagging.tagger import token_spans
 from wsdreview.errors import InputError, Problem
 
 PREVIEW_SENTENCES = 10
@@ -119,6 +118,6 @@ def preview(
 
 def _example(file: str, passage: Passage, target: Target) -> Example:
     text = passage.tokens.text
-    start, end = target.span or token_spans(passage.tokens)[target.position or 0]
+    start, end = target.span or passage.tokens.spans()[target.position or 0]
     parts = text[:start], text[start:end], text[end:]
     return Example(file, passage.line, *parts, target.word.name, target.senses, passage.translation)

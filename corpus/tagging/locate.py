@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 
 from corpus.tagging.languages import UNSPACED
-from corpus.tagging.tagger import Tagger, token_spans
-from corpus.tagging.text import WORD, Span, lemmatizer
+from corpus.tagging.tagger import Tagger
+from corpus.tagging.text import WORD, lemmatizer
 from corpus.tagsets import WORD_CLASSES, WordClass
-from corpus.tokens import Tokens, fold
+from corpus.tokens import Span, Tokens, fold
 
 POS_CLASSES = {"n": WordClass.NOUN, "v": WordClass.VERB, "a": WordClass.ADJECTIVE, "r": WordClass.ADVERB}
 
@@ -79,6 +79,6 @@ def _english_forms(lemma: str) -> set[str]:
 def model_spans(text: str, lemma: str, tagger: Tagger) -> list[Span]:
     """The same, going by the model, which knows from the sentence that "'s" is a form of be."""
     tokens = next(tagger.tag([text]))
-    spans = token_spans(tokens)
+    spans = tokens.spans()
     runs = positions(tokens.form_values, tokens.lemma_values, fold(lemma))
     return [(spans[run[0]][0], spans[run[-1]][1]) for run in runs]

@@ -10,8 +10,8 @@ from typing import Any
 
 from corpus.tagging.languages import UNSPACED, configured_model, model_installed
 from corpus.tagging.tags import ASK, TAGSETS, convert
-from corpus.tagging.text import WORD, Span, lemmatizer
-from corpus.tokens import Tokens
+from corpus.tagging.text import WORD, lemmatizer
+from corpus.tokens import Span, Tokens
 from wsdreview.errors import InputError
 
 #: Sentences go through the model in batches of about this many tokens, which bounds its memory.
@@ -37,16 +37,6 @@ def _load(language: str, model: str) -> Any:
         return spacy.blank(language)
     except ImportError:  # spaCy lacks the language, or its tokenizer needs another package.
         return spacy.blank("zh" if language in UNSPACED else "xx")
-
-
-def token_spans(tokens: Tokens) -> list[Span]:
-    """Where each token is in the text. One that the text lacks is empty."""
-    spans, at = [], 0
-    for form in tokens.forms:
-        start = tokens.text.find(form, at, at + len(form) + 40)
-        at = at if start < 0 else start + len(form)
-        spans.append((at if start < 0 else start, at))
-    return spans
 
 
 class Tagger:

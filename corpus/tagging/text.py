@@ -6,9 +6,7 @@ from functools import cache, lru_cache
 from itertools import pairwise
 
 from corpus.tagging.languages import UNSPACED
-from corpus.tokens import fold
-
-Span = tuple[int, int]
+from corpus.tokens import Span, fold
 
 WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])*")
 _BREAK = re.compile(r"(?<![.!?…])[.!?…]++(?:[\"'”’»)\]]| [”’»)\]]| '')*+\s+|[。！？]++[”’」』）]*+\s*|\n\s*\n")

@@ -9,7 +9,6 @@ import numpy as np
 
 from corpus.models import Instance, Word
 from corpus.table import to_rows
-from corpus.tagging.tagger import token_spans
 from evaluation.models import Evaluation
 from evaluation.mt.glossary import Rendering
 from evaluation.reports.comparison import chosen_evaluations
@@ -158,6 +157,6 @@ def with_sentences(page: Sequence[Case]) -> list[Case]:
     instances = Instance.objects.select_related("sentence").in_bulk([case.instance_id for case in page])
     for case in page:
         if instance := instances.get(case.instance_id):
-            text, (start, end) = instance.sentence.text, token_spans(instance.sentence.tokens())[instance.position]
+            text, (start, end) = instance.sentence.text, instance.sentence.tokens().spans()[instance.position]
             case.parts = text[:start], text[start:end], text[end:]
     return [case for case in page if case.parts]

@@ -10,7 +10,6 @@ from corpus.features.relational import usable_features
 from corpus.models import Instance, Word
 from corpus.table import Rows, Table, to_flags
 from corpus.tagging.languages import UNSPACED
-from corpus.tagging.tagger import token_spans
 from evaluation.classifiers.encoder import Encoder, Passage
 from evaluation.classifiers.folds import Fold
 from evaluation.models import Evaluation
@@ -99,7 +98,7 @@ _encoder = lru_cache(maxsize=1)(Encoder)
 
 def _passage(instance: Instance, language: str) -> Passage:
     sentence, space = instance.sentence, "" if language in UNSPACED else " "
-    start, end = token_spans(sentence.tokens())[instance.position]
+    start, end = sentence.tokens().spans()[instance.position]
     target = sentence.text[start:end] or sentence.forms[instance.position]
     return Passage(
         sentence.before + space + sentence.text[:start], target, sentence.text[end:] + space + sentence.after

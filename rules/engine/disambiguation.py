@@ -14,9 +14,8 @@ from corpus.formats.limits import CONTEXT_CHARACTERS, SENTENCE_CHARACTERS
 from corpus.tagging import Tagger, configured_model, get_tagger
 from corpus.tagging.languages import UNSPACED
 from corpus.tagging.locate import occurs_at, positions
-from corpus.tagging.tagger import token_spans
-from corpus.tagging.text import WORD, Span, lemmatizer, sentence_spans
-from corpus.tokens import Tokens, fold
+from corpus.tagging.text import WORD, lemmatizer, sentence_spans
+from corpus.tokens import Span, Tokens, fold
 from rules.engine.conditions import to_json
 from rules.engine.ruleset import Entry, RuleSet, WordRules
 from rules.engine.screening import Screen, make_screen
@@ -58,7 +57,7 @@ class Answer:
 
     @property
     def span(self) -> Span:
-        start, end = token_spans(self.tokens)[self.position]
+        start, end = self.tokens.spans()[self.position]
         return self.offset + start, self.offset + end
 
     def to_json(self) -> dict[str, Any]:
@@ -175,7 +174,7 @@ class Disambiguator:
             if self._wider:
                 first, last = spans[max(number - _NEIGHBOURS, 0)], spans[min(number + _NEIGHBOURS, len(spans) - 1)]
                 tokens.context = tagger.context(f"{text[first[0] : start]} {text[end : last[1]]}")
-            starts = [first for first, _ in token_spans(tokens)] if own else []
+            starts = [first for first, _ in tokens.spans()] if own else []
             yield _Sentence(line, start, tokens, [starts.index(first) for first, _ in own] if own else None)
 
     def _resegmented(self, forms: list[str]) -> list[str]:

@@ -2,6 +2,8 @@ import subprocess
 import sys
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from corpus.tagging import get_tagger, language_code
 from corpus.tagging.guess import plain_language, usual_language
@@ -99,3 +101,19 @@ def test_languages_are_named_and_told():
 def test_asking_for_a_model_does_not_load_spacy():
     code = "import sys, corpus.tagging as t; t.model_installed('en'); sys.exit('spacy' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_a_token_that_the_text_lacks_is_not_found_in_a_later_word():
+    forms = ["Saiu", "de", "o", "banco", "e", "desceu", "a", "o", "outro", "banco", "."]
+    tokens = Tokens("Saiu do banco e desceu ao outro banco.", forms)
+    assert [tokens.spans()[at] for at in (3, 5, 9)] == [(8, 13), (16, 22), (32, 37)]
+    written = "".join(form + " " * spaced for form, spaced in zip(forms, tokens.spaces(), strict=True))
+    assert written == "Saiu de o banco e desceu ao outro banco."
+
+
+@given(st.text("ab -", max_size=20), st.lists(st.text("ab-", min_size=1, max_size=3), max_size=8))
+def test_spans_are_in_order_and_hold_their_token_or_nothing(text, forms):
+    spans = Tokens(text, forms).spans()
+    assert all(text[start:end] in (form, "") for form, (start, end) in zip(forms, spans, strict=True))
+    bounds = [at for span in spans for at in span]
+    assert bounds == sorted(bounds)
