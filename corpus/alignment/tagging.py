@@ -8,7 +8,7 @@ from corpus.alignment.aligner import Progress
 from corpus.alignment.bitext import Bitext, Side
 from corpus.alignment.senses import Occurrence, Translation, translate
 from corpus.formats.records import Lexeme
-from corpus.tagging.locate import POS_CLASSES, occurs_at
+from corpus.tagging.locate import POS_CLASSES, has_pos
 
 #: Below this confidence most tags are wrong, often because the translator left the word out.
 MIN_CONFIDENCE = 0.45
@@ -51,9 +51,7 @@ def _occurrences(side: Side, words: Sequence[Lexeme], progress: Progress) -> Ite
     for done, (pair, tokens) in enumerate(zip(pairs, side.parse(pairs), strict=True)):
         progress(done / len(pairs))
         for position, lemma in enumerate(tokens.lemma_values):
-            chosen = next(
-                (word for word in by_lemma.get(lemma, ()) if occurs_at(tokens, position, lemma, word.pos)), None
-            )
+            chosen = next((word for word in by_lemma.get(lemma, ()) if has_pos(tokens, position, word.pos)), None)
             if chosen and not phrases.is_tense_marker(tokens, position, side.language):
                 word_class = POS_CLASSES.get(chosen.pos, tokens.classes[position])
                 yield chosen, Occurrence(pair, tokens, position, lemma, word_class)

@@ -48,6 +48,8 @@ class Instance(models.Model):
     word = models.ForeignKey(Word, models.CASCADE, related_name="instances", db_index=False)
     sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="instances")
     position = models.PositiveIntegerField()
+    #: The token's form, if its lemma is not the word's. A release finds the word in new text by these too.
+    alias = models.TextField(blank=True)
     #: Ids of its senses, in the source's order. Empty when untagged.
     sense_ids = models.JSONField(default=list)
     external_id = models.CharField(max_length=200, blank=True)
@@ -61,6 +63,7 @@ class Instance(models.Model):
         indexes = [
             models.Index(fields=["word", "sense_ids", "split", "source"], name="senses_of_a_word"),
             models.Index(fields=["source"], condition=models.Q(confidence__isnull=False), name="automatic_tags"),
+            models.Index(fields=["word"], condition=~models.Q(alias=""), name="aliases"),
         ]
         constraints = [
             models.UniqueConstraint(

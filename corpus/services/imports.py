@@ -19,7 +19,8 @@ from corpus.models import Corpus, Instance
 from corpus.services.companions import apply_definitions, join_late_answers
 from corpus.services.corpora import lock_corpus
 from corpus.services.storing import Stored, publish, store
-from corpus.tagging import configured_model, get_tagger
+from corpus.tagging import get_tagger
+from corpus.tagging.languages import model_installed, model_remedy
 from wsdreview.accounts.models import User
 from wsdreview.batches import batches
 from wsdreview.errors import ConflictError, InputError
@@ -253,7 +254,5 @@ def _layer_notes(language: str, lacks: set[str]) -> list[str]:
     if not lacks:
         return []
     missing = " or ".join(name for layer, name in (("tags", "tags"), ("parse", "a parse")) if layer in lacks)
-    return [
-        f"Features that need {missing} are unavailable for these sentences. "
-        f"They come from the file itself or from a spaCy model, such as {Path(configured_model(language)).name}."
-    ]
+    note = f"Features that need {missing} are unavailable for these sentences. Files or spaCy models supply them."
+    return [note if model_installed(language) else f"{note} {model_remedy(language)}"]

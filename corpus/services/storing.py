@@ -16,6 +16,7 @@ from corpus.formats.records import Passage
 from corpus.models import Corpus, Import, Instance, Sense, Sentence, Word
 from corpus.models.instances import TOKEN_FIELDS
 from corpus.services.corpora import lock_corpus
+from corpus.tagging.locate import alias_at
 from wsdreview.batches import batches
 from wsdreview.errors import ConflictError
 from wsdreview.jobs.attempts import Attempt
@@ -119,6 +120,7 @@ class Stored:
                 word_id=word,
                 sentence_id=sentence.pk,
                 position=target.position,
+                alias=alias_at(passage.tokens, target.position, target.word.lemma),
                 sense_ids=[self.senses[word, label] for label in target.senses],
                 external_id=target.id,
                 split=source.split,

@@ -64,3 +64,11 @@ def model_installed(language: str, model: str | None = None) -> bool:
     if not model:
         return False
     return (Path(model) / "config.cfg").is_file() or (model.isidentifier() and find_spec(model) is not None)
+
+
+def model_remedy(language: str) -> str:
+    """What to do about a language's missing model."""
+    model = configured_model(language)
+    if model.isidentifier():
+        return f"Run “python -m spacy download {model}”, or name another model in WSDREVIEW_MODELS."
+    return f"Correct the entry for {language} in WSDREVIEW_MODELS, which leads to no model."

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from corpus.tagging.languages import UNSPACED
 from corpus.tagging.tagger import Tagger
@@ -34,12 +35,26 @@ _IRREGULAR = {
 }
 
 
-def occurs_at(tokens: Tokens, position: int, lemma: str, pos: str = "") -> bool:
-    """Whether a tagged token has the folded lemma and, where both are known, the part of speech (n, v, a or r)."""
-    if tokens.lemma_values[position] != lemma:
-        return False
-    tag, classes = tokens.tag_values[position], WORD_CLASSES.get(tokens.tagset)
-    return not (tag and classes and pos in POS_CLASSES) or classes.get(tag) == POS_CLASSES[pos]
+@lru_cache(100)
+def tags_of(pos: str, tagset: str) -> tuple[str, ...]:
+    """The tags that a word of a part of speech (n, v, a or r) may have, or none if that is not known."""
+    tags = [tag for tag, word_class in WORD_CLASSES.get(tagset, {}).items() if word_class is POS_CLASSES.get(pos)]
+    # To the features a modal is no verb, but can.v is one.
+    return (*tags, "md") if (tagset, pos) == ("penn", "v") else tuple(tags)
+
+
+def has_pos(tokens: Tokens, position: int, pos: str) -> bool:
+    """Whether a token has the part of speech. It does where either is unknown."""
+    tag, tags = tokens.tag_values[position], tags_of(pos, tokens.tagset)
+    return not (tag and tags) or tag in tags
+
+
+def alias_at(tokens: Tokens, position: int, lemma: str) -> str:
+    """The folded form of a word's token, if its lemma would not lead to the word. A phrase's first word is none."""
+    if tokens.lemmas and fold(tokens.lemmas[position]) == lemma:
+        return ""
+    form = fold(tokens.forms[position])
+    return form if len(WORD.findall(form)) >= len(WORD.findall(lemma)) else ""
 
 
 def positions(forms: Sequence[str], lemmas: Sequence[str], lemma: str) -> list[range]:
@@ -55,7 +70,9 @@ def positions(forms: Sequence[str], lemmas: Sequence[str], lemma: str) -> list[r
 def dictionary_spans(text: str, lemma: str, language: str) -> list[Span]:
     """Where the lemma occurs in raw text, going by forms and dictionary lemmas."""
     if language in UNSPACED or not re.fullmatch(r"[\w '-]+|\S*[^\x00-\u02ff]\S*", lemma) or not WORD.search(lemma):
-        return [match.span() for match in re.finditer(re.escape(lemma), text, re.IGNORECASE)]
+        inside = language in UNSPACED or not lemma.isascii()
+        pattern = re.escape(lemma) if inside else rf"(?!\B\w){re.escape(lemma)}(?<!\w\B)"
+        return [match.span() for match in re.finditer(pattern, text, re.IGNORECASE)]
     words = list(WORD.finditer(text))
     lemmatize = lemmatizer(language)
     forms = [word[0].lower() for word in words]

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -11,13 +11,13 @@ from typing import Any, NamedTuple, Self
 
 from corpus.features import FEATURES, wordnet
 from corpus.formats.limits import CONTEXT_CHARACTERS, SENTENCE_CHARACTERS
-from corpus.tagging import Tagger, configured_model, get_tagger
-from corpus.tagging.languages import UNSPACED
-from corpus.tagging.locate import occurs_at, positions
-from corpus.tagging.text import WORD, lemmatizer, sentence_spans
-from corpus.tokens import Span, Tokens, fold
+from corpus.tagging import Tagger, get_tagger
+from corpus.tagging.languages import UNSPACED, model_remedy
+from corpus.tagging.text import sentence_spans
+from corpus.tokens import Span, Tokens
 from rules.engine.conditions import to_json
-from rules.engine.ruleset import Entry, RuleSet, WordRules
+from rules.engine.lexicon import Lexicon, Occurrence
+from rules.engine.ruleset import Entry, RuleSet
 from rules.engine.screening import Screen, make_screen
 from wsdreview.batches import batches
 from wsdreview.errors import InputError
@@ -30,6 +30,12 @@ _BATCH = 200
 #: Sentences on each side that make the wider context.
 _NEIGHBOURS = 2
 _MARKED = re.compile(r"<head>\s*+([^<>\s]++(?:\s++[^<>\s]++)*+)\s*+</head>", re.IGNORECASE)
+
+Notify = Callable[[str], object]
+
+
+def _ignore(notice: str) -> None:
+    pass
 
 
 @dataclass(slots=True)
@@ -88,14 +94,7 @@ class Disambiguator:
             raise InputError(f"These rules test classes of WordNet {rule_set.wordnet}, but {found} is installed.")
         # A corpus with no tagset was read without a model, and its lemmas are the dictionary's.
         self._model = "" if model is None and not rule_set.tagset and self._needs <= {"tokens"} else model
-        self._by_lemma: dict[str, list[WordRules]] = defaultdict(list)
-        for word in rule_set.words.values():
-            self._by_lemma[fold(word.lemma)].append(word)
-        #: Lemmas of several words, by their first.
-        self._phrases: dict[str, list[str]] = defaultdict(list)
-        for lemma in self._by_lemma:
-            if len(parts := WORD.findall(lemma)) > 1:
-                self._phrases[parts[0]].append(lemma)
+        self._lexicon = Lexicon(rule_set)
         self._wider = any("context" in word.features for word in rule_set.words.values())
 
     @classmethod
@@ -117,37 +116,35 @@ class Disambiguator:
             what = " and ".join({"tags": "tags", "parse": "dependencies"}[layer] for layer in missing)
             if tagger.model:
                 raise InputError(f"These rules test {what} that {tagger.model} cannot give. They need tagged text.")
-            raise InputError(f"These rules test {what}, which needs a spaCy model. {self._remedy()}")
+            raise InputError(f"These rules test {what}, which needs a spaCy model. {model_remedy(language)}")
         return tagger
 
     @cached_property
     def _screen(self) -> Screen:
-        return make_screen(self.tagger, self._by_lemma)
-
-    def _remedy(self) -> str:
-        model = configured_model(self.rule_set.language)
-        return f"Run “python -m spacy download {model}”, or name another model in WSDREVIEW_MODELS."
+        return make_screen(self.tagger, self._lexicon.by_lemma, self._lexicon.by_form)
 
     @property
     def notices(self) -> list[str]:
         """Ways in which raw text is read differently from the corpus that the rules come from."""
         if self._model != "" and not self.tagger.model:
             difference = "Without a spaCy model, lemmas come from a dictionary and parts of speech are not checked."
-            return [f"{difference} {self._remedy()}"]
+            return [f"{difference} {model_remedy(self.rule_set.language)}"]
         if self.rule_set.tagset == "pku" and "tags" in self._needs:
             return ["The rules test PKU tags. New text gets the PKU tags nearest to the model's own."]
         return []
 
-    def disambiguate(self, texts: str | Iterable[str]) -> Iterator[Answer]:
+    def disambiguate(self, texts: str | Iterable[str], notify: Notify = _ignore) -> Iterator[Answer]:
         """An answer for each occurrence of the rule set's words in raw texts, in order.
 
-        A text may have several sentences. If it marks words as <head>came</head>, only those are answered.
+        A text may have several sentences. If it marks words as <head>came</head>, only those are answered, and
+        `notify` is told of each mark on a word that the rule set lacks.
         """
         tagger, numbered = self.tagger, enumerate([texts] if isinstance(texts, str) else texts, 1)
         for batch in batches(numbered, _BATCH):
             split = [sentence for line, text in batch for sentence in self._sentences(tagger, line, text)]
             tagged = tagger.complete(sentence.tokens for sentence in split)
-            yield from self._answer([one._replace(tokens=tokens) for one, tokens in zip(split, tagged, strict=True)])
+            sentences = [one._replace(tokens=tokens) for one, tokens in zip(split, tagged, strict=True)]
+            yield from self._answer(sentences, notify)
 
     def disambiguate_tagged(self, sentences: Iterable[Tokens]) -> Iterator[Answer]:
         """The same for sentences that have their lemmas, and the tags and parse that the rules test."""
@@ -166,9 +163,9 @@ class Disambiguator:
             own = [(first - start, min(last, end) - start) for first, last in marks if start <= first < end]
             if marks and not own:
                 continue
-            tokens = tagger.split(text[start:end], own)
+            tokens = tagger.split(text[start:end], own or self._lexicon.cuts(text[start:end]))
             if not own and self.rule_set.language in UNSPACED:
-                tokens.forms = self._resegmented(tokens.forms)
+                tokens.forms = self._lexicon.resegmented(tokens.forms)
             if not own and not any(map(self._screen, tokens.forms)):
                 continue
             if self._wider:
@@ -177,44 +174,23 @@ class Disambiguator:
             starts = [first for first, _ in tokens.spans()] if own else []
             yield _Sentence(line, start, tokens, [starts.index(first) for first, _ in own] if own else None)
 
-    def _resegmented(self, forms: list[str]) -> list[str]:
-        """A segmenter may cut a word that the corpus has whole (动 摇), or bury it in a longer token (新天地).
+    def _targets(self, sentence: _Sentence, notify: Notify) -> list[Occurrence]:
+        tokens = sentence.tokens
+        found = self._lexicon.occurrences(tokens)
+        if sentence.marked is None:
+            return found
+        targets = []
+        for at in sentence.marked:
+            words = [word for position, word in found if position == at] or self._lexicon.guess(tokens, at)
+            if not words:
+                notify(f"Line {sentence.line} marks “{tokens.forms[at]}”, which is none of the rules' words.")
+            targets += [(at, word) for word in words]
+        return targets
 
-        A word of one character is left buried: 使 in 使用 is part of another word.
-        """
-        joined: list[str] = []
-        at = 0
-        while at < len(forms):
-            size = next((size for size in (4, 3, 2) if "".join(forms[at : at + size]) in self._by_lemma), 1)
-            form, at = "".join(forms[at : at + size]), at + size
-            inner = (form[start : start + size] for size in (4, 3, 2) for start in range(len(form) - size + 1))
-            word = form if form in self._by_lemma else next(filter(self._by_lemma.__contains__, inner), form)
-            joined += filter(None, form.partition(word))
-        return joined
-
-    def _targets(self, sentence: _Sentence) -> Iterator[tuple[int, WordRules]]:
-        tokens, known = sentence.tokens, self._by_lemma
-        lemmas = tokens.lemma_values
-        if sentence.marked is not None:
-            for at in sentence.marked:
-                # The writer knows better than the tagger that this is the word.
-                form = tokens.form_values[at]
-                spellings = lemmas[at], form, lemmatizer(self.rule_set.language)(form)
-                words = next((known[spelling] for spelling in spellings if spelling in known), [])
-                fitting = [word for word in words if occurs_at(tokens, at, lemmas[at], word.pos)]
-                yield from ((at, word) for word in fitting or words[:1])
-            return
-        for at in [at for at, lemma in enumerate(lemmas) if lemma in known]:
-            yield from ((at, word) for word in known[lemmas[at]] if occurs_at(tokens, at, lemmas[at], word.pos))
-        firsts = self._phrases.keys() & {*lemmas, *tokens.form_values} if self._phrases else ()
-        for phrase in sorted(phrase for first in firsts for phrase in self._phrases[first]):
-            runs = [run for run in positions(tokens.form_values, lemmas, phrase) if len(run) > 1]
-            yield from ((run[0], word) for run in runs for word in known[phrase])
-
-    def _answer(self, sentences: Sequence[_Sentence]) -> list[Answer]:
+    def _answer(self, sentences: Sequence[_Sentence], notify: Notify = _ignore) -> list[Answer]:
         answers, by_word = [], defaultdict(list)
         for sentence in sentences:
-            if len(targets := list(self._targets(sentence))) > MAX_OCCURRENCES:
+            if len(targets := self._targets(sentence, notify)) > MAX_OCCURRENCES:
                 raise InputError(f"Line {sentence.line} has over {MAX_OCCURRENCES} words to answer in one sentence.")
             for at, word in targets:
                 answers.append(Answer(sentence.line, word.name, "", [], sentence.tokens, at, sentence.offset))
@@ -223,7 +199,7 @@ class Disambiguator:
             choices = self.rule_set.words[name].apply([(one.tokens, one.position) for one in group])
             for answer, choice in zip(group, choices, strict=True):
                 answer.sense, answer.rules = choice
-        return sorted(answers, key=lambda one: (one.line, one.offset, one.position)) if self._phrases else answers
+        return answers
 
 
 def _without_marks(text: str) -> tuple[str, list[Span]]:

@@ -48,6 +48,7 @@ class WordItem(BaseModel):
     name: Name
     lemma: Name
     pos: str = ""
+    aliases: list[str] = Field([], description="Forms that are this word, whatever lemma a tagger gives them.")
     most_frequent: str = Field(description="The answer when no rule matches.")
     senses: list[SenseItem] = Field(description="A tie goes to the most frequent sense, then to the earlier one.")
 
@@ -116,7 +117,7 @@ def _word_rules(word: WordItem, rules: list[Entry]) -> WordRules:
     if unlisted := {word.most_frequent, *(rule.sense for rule in rules)} - senses.keys():
         raise InputError(f"The senses of {word.name} do not include “{min(unlisted)}”.")
     ordered = (senses.pop(word.most_frequent), *senses.values())
-    return WordRules(word.name, word.lemma, word.pos, ordered, tuple(rules))
+    return WordRules(word.name, word.lemma, word.pos, ordered, tuple(rules), tuple(word.aliases))
 
 
 def describe_words(rule_set: RuleSet, about: Mapping[str, Any]) -> dict[str, Any]:
@@ -126,6 +127,7 @@ def describe_words(rule_set: RuleSet, about: Mapping[str, Any]) -> dict[str, Any
             "name": word.name,
             "lemma": word.lemma,
             "pos": word.pos,
+            "aliases": list(word.aliases),
             "most_frequent": word.most_frequent,
             "senses": [{**sense._asdict(), "translations": list(sense.translations)} for sense in word.senses],
         }

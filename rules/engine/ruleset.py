@@ -81,6 +81,8 @@ class WordRules:
     senses: tuple[SenseEntry, ...]
     #: Decisive rules are tried in this order.
     rules: tuple[Entry, ...]
+    #: Forms that the word had in training although they were given another lemma, as “better” for good.
+    aliases: tuple[str, ...] = ()
 
     @property
     def most_frequent(self) -> str:

@@ -9,14 +9,14 @@ from corpus.tagging.languages import UNSPACED
 from corpus.tagging.text import WORD
 from corpus.tokens import fold
 
-#: Whether a token of this form may turn out to have one of the lemmas.
+#: Whether a token of this form may turn out to have one of the lemmas, or is one of the forms.
 Screen = Callable[[str], bool]
 
 
-def make_screen(tagger: Tagger, lemmas: Collection[str]) -> Screen:
+def make_screen(tagger: Tagger, lemmas: Collection[str], forms: Collection[str]) -> Screen:
     """It passes every form where the model's lemmas cannot be foreseen, as a statistical lemmatiser's cannot."""
     # A phrase cannot occur without its first word.
-    wanted = {*lemmas, *(first for lemma in lemmas for first in WORD.findall(lemma)[:1])}
+    wanted = {*lemmas, *forms, *(first for lemma in lemmas for first in WORD.findall(lemma)[:1])}
     components = dict(tagger.nlp.pipeline) if tagger.model else {}
     if tagger.language in UNSPACED and not any("lemmatizer" in name for name in components):
         return lambda form: fold(form) in wanted
@@ -34,7 +34,7 @@ def make_screen(tagger: Tagger, lemmas: Collection[str]) -> Screen:
     def passes(form: str) -> bool:
         form = fold(form)
         regular = (form.removesuffix(old) + new for old, new in endings if form.endswith(old))
-        return form in irregular or not wanted.isdisjoint(regular)
+        return form in irregular or not wanted.isdisjoint([*regular, *WORD.findall(form)[:1]])
 
     return passes
 

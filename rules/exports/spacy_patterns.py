@@ -10,7 +10,7 @@ from typing import Any
 
 from corpus.features import FEATURES
 from corpus.features.paper import WINDOW
-from corpus.tagging.locate import POS_CLASSES
+from corpus.tagging.locate import tags_of
 from corpus.tagsets import WORD_CLASSES, WordClass
 from corpus.tokens import RELATION_NAMES, fold
 from rules.engine.conditions import Condition
@@ -121,8 +121,8 @@ class _Word:
     def __init__(self, word: WordRules, tagset: str) -> None:
         self.word, self.classes = word, WORD_CLASSES.get(tagset, {})
         self.target = _token("LEMMA", "in", [fold(word.lemma)])
-        if self.classes and word.pos in POS_CLASSES:
-            self.target |= _token("TAG", "in", ["", *self._tags(POS_CLASSES[word.pos])])
+        if tags := tags_of(word.pos, tagset):
+            self.target |= _token("TAG", "in", ["", *tags])
         self.tests: dict[str, int] = {}
         self._number([self._run({})])
 

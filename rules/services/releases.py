@@ -99,7 +99,8 @@ def apply_release(release: Release, texts: str | Sequence[str]) -> tuple[list["A
             "For more, download the release and use the disambiguate command."
         )
     disambiguator = _disambiguator(release.pk, release.digest)
-    return list(disambiguator.disambiguate(lines)), disambiguator.notices
+    notices = disambiguator.notices
+    return list(disambiguator.disambiguate(lines, notices.append)), notices
 
 
 def rule_set_of(release: Release) -> RuleSet:

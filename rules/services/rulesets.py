@@ -11,7 +11,7 @@ from django.db.models import OuterRef, QuerySet, Subquery, prefetch_related_obje
 
 from corpus.columns import label_tables, load_table
 from corpus.features import FEATURES, wordnet
-from corpus.models import Corpus, Sense, Word
+from corpus.models import Corpus, Instance, Sense, Split, Word
 from corpus.table import Table
 from rules.engine.assembly import Ranked, assemble, in_order
 from rules.engine.conditions import features_of
@@ -70,7 +70,7 @@ def build_word(word: Word, rules: Iterable[Rule], table: Table | None = None) ->
 
 
 def build_words(corpus: Corpus, status: str, words: Collection[Word] | None = None) -> Iterator[Built]:
-    """Every word that has something to answer with, by name, its senses with their glosses."""
+    """Every word that has something to answer with, by name, with its aliases and its senses' glosses."""
     stored, by_word = corpus.rules.all() if words is None else corpus.rules.filter(word__in=words), defaultdict(list)
     for rule in applied_rules(stored, status):
         by_word[rule.word_id].append(rule)
@@ -79,12 +79,21 @@ def build_words(corpus: Corpus, status: str, words: Collection[Word] | None = No
         prefetch_related_objects(batch, "senses")
         # Most words of a large corpus have no rule, and a few queries for each would take most of the time.
         tables = label_tables([word for word in batch if not by_word[word.pk]])
+        aliases = _aliases(batch)
         for word in batch:
             if built := build_word(word, by_word[word.pk], tables.get(word.pk)):
-                yield _with_glosses(built)
+                yield _for_readers(built, aliases[word.pk])
 
 
-def _with_glosses(built: Built) -> Built:
+def _aliases(words: Collection[Word]) -> dict[int, list[str]]:
+    found = defaultdict(list)
+    instances = Instance.objects.visible().filter(word__in=words, split=Split.TRAIN).exclude(alias="")
+    for word_id, alias in sorted(instances.values_list("word", "alias").distinct()):
+        found[word_id].append(alias)
+    return found
+
+
+def _for_readers(built: Built, aliases: list[str]) -> Built:
     word = built.word
     known = {sense.label: sense for sense in word.senses.all()}
     if any(sense.label not in known for sense in built.rule_set.senses):
@@ -93,7 +102,7 @@ def _with_glosses(built: Built) -> Built:
         sense._replace(gloss=known[sense.label].gloss, translations=tuple(known[sense.label].translations))
         for sense in built.rule_set.senses
     )
-    return replace(built, rule_set=replace(built.rule_set, senses=senses))
+    return replace(built, rule_set=replace(built.rule_set, senses=senses, aliases=tuple(aliases)))
 
 
 def to_rule_set(corpus: Corpus, words: Iterable[WordRules]) -> RuleSet:
@@ -146,10 +155,6 @@ def current_parts(corpus: Corpus, status: str = "accepted", words: Collection[Wo
     if status != "all":
         return parts
     return parts._replace(rules=chain(parts.rules, _described(_not_applied(corpus, parts.rule_set))))
-
-
-def current_document(corpus: Corpus, status: str = "accepted", words: Collection[Word] | None = None) -> dict[str, Any]:
-    return current_parts(corpus, status, words).whole()
 
 
 def _not_applied(corpus: Corpus, rule_set: RuleSet) -> Iterator[Rule]:

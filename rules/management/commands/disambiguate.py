@@ -28,7 +28,7 @@ class Command(SiteCommand):
         lines = source.lines()
         for notice in disambiguator.notices:
             self.note(notice)
-        answers = disambiguator.disambiguate(lines)
+        answers = disambiguator.disambiguate(lines, self.note)
         if options["json"]:
             return {"results": [answer.to_json() for answer in answers]}
         for answer in answers:

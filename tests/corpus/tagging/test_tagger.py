@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from corpus.tagging import get_tagger, language_code
 from corpus.tagging.guess import plain_language, usual_language
-from corpus.tagging.locate import occurs_at
+from corpus.tagging.locate import has_pos
 from corpus.tagging.tags import ASK, OTHER, guess_tagset
 from corpus.tagging.text import sentence_spans
 from corpus.tokens import Tokens
@@ -20,7 +20,7 @@ def test_a_model_gives_every_layer(english):
     assert (tokens.lemmas[1], tokens.tags[1], tokens.tagset) == ("take", "VBD", "penn")
     assert (tokens.heads[3], tokens.relation_values[3]) == (1, "obj")
     assert tagger.layers == {"tokens", "tags", "parse"}
-    assert [occurs_at(tokens, 1, "take", pos) for pos in ("v", "", "n")] == [True, True, False]
+    assert [has_pos(tokens, 1, pos) for pos in ("v", "", "n")] == [True, True, False]
 
 
 def test_without_a_model_there_are_tokens_and_lemmas():

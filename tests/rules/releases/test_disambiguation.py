@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -9,9 +10,11 @@ import pytest
 
 from corpus.features import wordnet
 from rules.engine.disambiguation import Disambiguator
+from rules.engine.document import from_document
 from rules.engine.notation import parse_rule
 from rules.engine.ruleset import Entry, RuleSet, SenseEntry, WordRules
 from rules.services.releases import MAX_CHARACTERS, MAX_TEXTS
+from tests.commands import command
 from tests.factories import tagged
 from wsdreview.errors import InputError
 
@@ -107,6 +110,51 @@ def test_chinese_is_segmented_and_tagged_as_its_corpus_was(chinese):
     assert senses(rules, ["这件事使我很高兴。", "大使使用电脑。"]) == ["make"]
     assert senses(rule_set("天地", "bwl_1 = 新 THEN world", language="zh", tagset="pku"), "开辟了新天地。") == ["world"]
     assert "PKU" in Disambiguator(rules).notices[0]
+
+
+@pytest.mark.parametrize(
+    ("language", "with_model", "rows"),
+    [
+        (
+            "en",
+            True,
+            {
+                "e-mail.n": ["I sent an e-mail.", "Two e-mails came."],
+                "well-known.a": ["She is well-known."],
+                "c++": ["I write C++ daily."],
+                "can.v": ["I can swim."],
+                "data.n": ["I have the data."],
+                "good.a": ["He is <head>better</head> now."],
+                "hot dog.n": ["He ate two hot dogs."],
+                "look after.v": ["They <head>looked after</head> him.", "We <head>look</head> after her."],
+            },
+        ),
+        ("pt", False, {"ir.v": ["Ele <head>foi</head> lá."], "dar.v": ["Ele deu-me o livro."]}),
+        ("ja", False, {"プログラム": ["これはプログラムです。"]}),
+    ],
+)
+def test_a_release_finds_its_words_in_its_own_training_sentences(db, request, tmp_path, language, with_model, rows):
+    if with_model:
+        request.getfixturevalue("english")
+    pairs = [(text, word) for word, texts in rows.items() for text in texts]
+    (tmp_path / "a.csv").write_text("sentence,word,sense\n" + "".join(f"{t},{w},x\n" for t, w in pairs), "utf-8")
+    command("import_corpus", "odd", tmp_path / "a.csv", "--language", language)
+    disambiguator = Disambiguator(from_document(json.loads(command("export_rules", "odd", "--format", "json"))))
+    expected = [(line, word) for line, (_, word) in enumerate(pairs, 1)]
+    for texts in ([text for text, _ in pairs], [re.sub("</?head>", "", text) for text, _ in pairs]):
+        assert [(answer.line, answer.word) for answer in disambiguator.disambiguate(texts)] == expected
+
+
+def test_a_form_that_spells_a_verb_is_not_that_verb(english):
+    assert senses(rule_set("saw.v", tagset="penn"), "He sawed a log.") == ["usual"]
+    assert senses(rule_set("saw.v", tagset="penn"), "I saw him.") == []
+
+
+def test_a_mark_on_an_unknown_word_is_reported(api, reader, release, english):
+    for _ in range(2):
+        answer = api(reader).post(ADDRESS, {"texts": ["We <head>came</head>.", "We <head>left</head>."]}).json()
+        assert [one["line"] for one in answer["results"]] == [1]
+        assert answer["notices"] == ["Line 2 marks “left”, which is none of the rules' words."]
 
 
 def test_tagged_sentences_need_no_model():

@@ -10,7 +10,7 @@ from django.db import connection
 from corpus.services.tags import describe_sense
 from rules.engine.document import from_document
 from rules.services.releases import publish
-from rules.services.rulesets import current_document
+from rules.services.rulesets import current_parts
 from tests.factories import add_rule, add_word
 
 LIST = "/api/v1/corpora/verbs/releases/"
@@ -28,15 +28,15 @@ def test_a_release_holds_the_accepted_rules_in_order_with_fitted_weights(corpus,
     assert rules[0]["counts"] == {"right": 6, "wrong": 1, "missed": 1, "rest": 12}
     assert (word["most_frequent"], word["senses"][0]["gloss"]) == ("vir", "move nearer")
     assert publish(corpus=corpus, user=None, status="selected").rule_count == 5
-    everything = current_document(corpus, "all")
+    everything = current_parts(corpus, "all").whole()
     assert (len(everything["rules"]), len(from_document(everything).words["come.v"].rules)) == (7, 5)
 
 
 def test_dev_and_test_sentences_do_not_shape_a_release(corpus, accepted):
-    before = current_document(corpus)
+    before = current_parts(corpus).whole()
     add_word(corpus, "come.v", [("we *come home", "secret", "test"), ("we *come home", "entrar", "dev")] * 20)
     add_word(corpus, "go.v", [("we *go", "secret", "test")])
-    assert from_document(current_document(corpus)) == from_document(before)
+    assert from_document(current_parts(corpus).whole()) == from_document(before)
 
 
 def test_a_release_never_changes_and_is_fetched_once(api, reader, manager, come, release):
