@@ -13,7 +13,7 @@ from corpus.formats.records import Target, lexeme
 from corpus.formats.sources import lines_of
 from wsdreview.errors import Problem
 
-_ALL_WORDS_ID = re.compile(r"(?:\S+\.)?d\d+\.s\d+\.t\d+")
+ALL_WORDS_ID = re.compile(r"(?:\S+\.)?d\d+\.s\d+\.t\d+")
 _WEIGHT = re.compile(r"(?<=.)/\d{0,9}\.?\d{1,20}$")
 _ZEROS = re.compile(r"(?<!\d)0+(?=\d)")
 # Senseval-3's dictionary has bare quotation marks inside its glosses, so no XML parser reads it.
@@ -24,7 +24,7 @@ _ATTRIBUTE = re.compile(r"""\b([\w:-]{1,40})\s*=\s*(["'])(.{0,5000}?)\2(?=\s++[\
 def looks_like_key(lines: list[list[str]]) -> bool:
     """Whether each line starts with an all-words id, or with a word and then an id that starts like the word."""
     return bool(lines) and all(
-        len(fields) > 1 and (_ALL_WORDS_ID.fullmatch(fields[0]) or _word_then_id(fields)) for fields in lines
+        len(fields) > 1 and (ALL_WORDS_ID.fullmatch(fields[0]) or _word_then_id(fields)) for fields in lines
     )
 
 
@@ -57,7 +57,7 @@ class Key:
                 expected = "a word, an id" if with_words else "an id"
                 self.problems.append(Problem(file, number, f"expected {expected} and one or more senses"))
                 continue
-            senses = [_WEIGHT.sub("", sense) for sense in fields[1:]]
+            senses = list(map(unweighted, fields[1:]))
             self._by_id[loose_id(word, fields[0])].append(_Answer(number, word, fields[0], senses))
 
     def join(self, target: Target) -> str | None:
@@ -87,6 +87,11 @@ class Key:
         unused = [answer for answers in self._by_id.values() for answer in answers if not answer.used]
         unused.sort(key=lambda answer: answer.line)
         return [Problem(self.file, answer.line, f"no instance has the id {answer.id[:200]}") for answer in unused]
+
+
+def unweighted(sense: str) -> str:
+    """A key may weigh its senses, but any of them is right."""
+    return _WEIGHT.sub("", sense)
 
 
 def loose_id(word: str, instance_id: str) -> str:

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import TypeVar
 
-from corpus.formats.keys import loose_id
+from corpus.formats.keys import ALL_WORDS_ID, loose_id, unweighted
 from corpus.formats.records import lexeme
 from corpus.formats.sources import lines_of
 from wsdreview.errors import InputError, Problem
@@ -40,7 +40,7 @@ def read_key(text: str, file: str) -> dict[Reference, list[str]]:
     key: dict[Reference, list[str]] = {}
     for _, (item, instance, *senses) in _records(text, file):
         if senses:
-            key.setdefault((item, instance), []).extend(senses)
+            key.setdefault((item, instance), []).extend(map(unweighted, senses))
     if not key:
         raise InputError(f"{file} gives no senses. A key has lines of “item id sense”.")
     return key
@@ -79,19 +79,25 @@ def join(
     alike = defaultdict(list)
     for reference in known:
         if reference not in given:
-            alike[loose_id(*reference)].append(reference)
+            alike[_loose(reference)].append(reference)
     joined, unknown = {}, []
     for reference, value in given.items():
-        fitting = [reference] if reference in known else alike[loose_id(*reference)]
-        fitting = [each for each in fitting if lexeme(each[0]).matches(lexeme(reference[0]))]
+        fitting = [reference] if reference in known else alike[_loose(reference)]
+        item = reference[0]
+        fitting = [each for each in fitting if not (item and each[0]) or lexeme(each[0]).matches(lexeme(item))]
         if len(fitting) == 1 and fitting[0] not in joined:
             joined[fitting[0]] = value
         else:
-            unknown.append(" ".join(reference)[:200])
+            unknown.append(" ".join(reference).strip()[:200])
     if unknown and not skip_unknown:
         problems = [Problem(file, None, f"unknown id “{each}”") for each in unknown[:MAX_PROBLEMS]]
         raise InputError(f"{file} has ids that are not in {where}: {len(unknown):,} of {len(given):,}.", problems)
     return joined
+
+
+def _loose(reference: Reference) -> str:
+    item, instance = reference
+    return loose_id("" if ALL_WORDS_ID.fullmatch(instance) else item, instance)
 
 
 def _lines(text: str, file: str) -> Iterator[tuple[int, list[str]]]:
@@ -101,7 +107,8 @@ def _lines(text: str, file: str) -> Iterator[tuple[int, list[str]]]:
 
 
 def _records(text: str, file: str) -> list[tuple[int, list[str]]]:
-    records = list(_lines(text, file))
+    """An all-words line has no item, since its id alone names the instance."""
+    records = [(n, ["", *fields] if ALL_WORDS_ID.fullmatch(fields[0]) else fields) for n, fields in _lines(text, file)]
     if not records:
         raise InputError(f"{file} is empty.")
     reason = "expected an item, an id and senses, separated by spaces"

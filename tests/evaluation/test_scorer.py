@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evaluation.scoring.answers import as_field, read_answers, read_key, read_sense_map, write_answers
+from evaluation.scoring.answers import as_field, join, read_answers, read_key, read_sense_map, write_answers
 from evaluation.scoring.scorer import Score, score
 from wsdreview.errors import InputError
 
@@ -93,3 +93,10 @@ def test_official_senseval_2_scores(data, run, attempted, fine, coarse):
     sense_map = read_sense_map((folder / "sensemap").read_text(), "sensemap")
     assert score(answers, key) == Score(pytest.approx(fine, abs=0.005), attempted, 4328)
     assert score(answers, key, "coarse", sense_map).correct == pytest.approx(coarse, abs=0.005)
+
+
+@pytest.mark.parametrize("item", ["", "refer.v "])
+def test_an_all_words_key_is_joined_by_id_and_its_weights_are_ignored(item):
+    key = read_key("d000.s000.t000 a/0.5 b/0.5\nd000.s000.t001 c\n", "key")
+    answers = join(read_answers(f"{item}d000.s000.t000 b\n", "answers"), key, "answers", "key")
+    assert [(key[reference], answer) for reference, answer in answers.items()] == [(["a", "b"], {"b": 1})]

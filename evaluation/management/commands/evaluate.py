@@ -55,6 +55,8 @@ class Command(EvaluationCommand):
     def _evaluate(self, corpus: Corpus, options: dict[str, Any]) -> Result:
         if file := options["upload"]:
             return self.read_file(corpus, "answers", file=file, label=options["name"], encoding=options["encoding"])
+        if options["variant"] != "plain" and "smt" not in options["system"]:
+            raise InputError("Only --system smt has variants.")
         given = {name: options[name] for name in ("words", "release", "model", "parallel")}
         job = start_evaluations(
             corpus=corpus, user=None, systems=options["system"], variants=[options["variant"]], **given
