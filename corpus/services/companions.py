@@ -11,17 +11,18 @@ from wsdreview.batches import batches
 
 
 def apply_definitions(*, corpus: Corpus, definitions: Iterable[Definition]) -> int:
-    """Gloss the senses that have no gloss yet, and return how many they were."""
+    """Gloss the senses that have no gloss yet, or only WordNet's, and return how many they were."""
     entries: dict[tuple[str, str], list[Definition]] = {}
     for definition in definitions:
         entries.setdefault((lexeme(definition.word).lemma, definition.sense), []).append(definition)
     changed = []
     for lemmas in batches({lemma for lemma, _ in entries}):
-        for sense in Sense.objects.filter(word__corpus=corpus, word__lemma__in=lemmas, gloss="").select_related("word"):
+        for sense in Sense.objects.filter(word__corpus=corpus, word__lemma__in=lemmas).select_related("word"):
             word = lexeme(sense.word.name)
             near = entries.get((word.lemma, sense.label), ())
-            if entry := next((entry for entry in near if word.matches(lexeme(entry.word))), None):
-                sense.gloss, sense.translations = entry.gloss, sense.translations or entry.translations
+            entry = next((entry for entry in near if word.matches(lexeme(entry.word))), None)
+            if entry and sense.gloss in ("", sense_keys.definition(sense.label)):
+                sense.gloss, sense.translations = entry.gloss or sense.gloss, sense.translations or entry.translations
                 changed.append(sense)
     Sense.objects.bulk_update(changed, ["gloss", "translations"], batch_size=200)
     return len(changed)

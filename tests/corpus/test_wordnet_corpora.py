@@ -39,6 +39,16 @@ def test_other_labels_have_none(label):
     assert definition(label) == ""
 
 
+@needs_wordnet
+@pytest.mark.parametrize(("edited", "gloss"), [("", "to arrive"), ("my own", "my own")])
+def test_a_dictionary_replaces_wordnets_gloss_but_not_a_persons(load, edited, gloss):
+    load({"a.xml": SEMCOR})
+    if edited:
+        Sense.objects.update(gloss=edited)
+    load({"dictionary.xml": '<lexelt item="come.v"><sense id="come%2:38:00::" gloss="to arrive"/></lexelt>'})
+    assert Sense.objects.get().gloss == gloss
+
+
 def test_senses_have_no_gloss_without_wordnet(load, monkeypatch, tmp_path):
     monkeypatch.setenv("WSDREVIEW_WORDNET", str(tmp_path))
     load({"a.xml": SEMCOR})
