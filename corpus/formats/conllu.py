@@ -18,8 +18,10 @@ from wsdreview.errors import Problem
 
 _SAMPLE_LINES = 3_000
 # Escaped in a MISC value. A sense key's own % stays as it is, unless it looks like one of these escapes.
-_RESERVED = re.compile(r"[|; ]|%(?=7C|3B|20|25)")
-_ESCAPE = re.compile(r"%(?:7C|3B|20|25)")
+_RESERVED = re.compile(r"[|; ]|^_$|%(?=7C|3B|20|25|5F)")
+_ESCAPE = re.compile(r"%(?:7C|3B|20|25|5F)")
+_SENSE = re.compile(r"(?:^|\|) ?sense ?=", re.IGNORECASE)
+_BARRED_SENSES = re.compile(rf"{_SENSE.pattern}[^|]*+\|[^|=]++(?!=)", re.IGNORECASE)
 
 
 class _Line(NamedTuple):
@@ -94,9 +96,13 @@ def _word(number: int, line: str, expected: int) -> _Line | None:
         raise _BadLine(number, f"expected 10 columns separated by tabs, but found {len(cells)}")
     if expected > limits.SENTENCE_TOKENS:
         raise _BadLine(number, f"the sentence has more than {limits.SENTENCE_TOKENS:,} tokens")
+    if _BARRED_SENSES.search(cells[-1]):
+        raise _BadLine(number, "“|” starts another MISC entry. Separate senses with “;”, as in Sense=a;b")
     if cells[0] == str(expected):
         return _Line(*cells)
     if re.fullmatch(r"\d+[-.]\d+", cells[0]):
+        if _SENSE.search(cells[-1]):
+            raise _BadLine(number, f"{cells[0][:20]} is not a word. Put Sense= on the line of the word that has it")
         return None
     raise _BadLine(number, f"expected the ID {expected}, but found “{cells[0][:20]}”. A blank line ends a sentence")
 
@@ -117,7 +123,7 @@ def _target(word: _Line, position: int) -> Target | None:
     lemma = word.form if word.lemma == "_" else word.lemma
     return Target(
         lexeme(_unescaped(misc["word"])) if misc.get("word") else named(lemma, POS_LETTERS.get(word.upos, "")),
-        [_unescaped(sense.strip()) for sense in misc["sense"].split(";") if sense.strip()],
+        [_unescaped(sense.strip()) for sense in misc["sense"].split(";") if sense.strip() not in ("", "_")],
         position,
         id=_unescaped(misc.get("id", "")),
         split=misc.get("split", ""),

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from corpus.formats.markup import without_controls
-from corpus.formats.records import Hints, Item, Passage, Target, lexeme
+from corpus.formats.options import ROLES
+from corpus.formats.records import Hints, Item, Passage, Target, lexeme, split_senses
 from corpus.formats.sources import Source, lines_of
 from corpus.formats.table import marked_passage
 from corpus.tagging.tags import TAGSETS
-from corpus.tokens import Tokens
+from corpus.tokens import Tokens, fold
 from wsdreview.errors import Problem
 
 
@@ -73,15 +74,23 @@ def _texts(fields: dict[str, Any], name: str, size: int | None = None) -> list[s
     return ["" if value is None else _clean(value, name) for value in values]
 
 
+def _key(fields: dict[str, Any], role: str) -> str:
+    """The field for a role, by the headings that a table may give it. “target” is a position here."""
+    names = (spelling for name in ROLES[role] if name != "target" for spelling in (name, name.replace(" ", "_")))
+    return next((name for name in names if name in fields), role)
+
+
 def _passage(fields: dict[str, Any]) -> Passage:
-    if not (name := _text(fields, "word")):
+    if not (name := _text(fields, _key(fields, "word"))):
         raise _BadField("“word” is missing")
-    key = "senses" if "senses" in fields else "sense"
-    senses = _texts(fields, key) if isinstance(fields.get(key), list) else [_text(fields, key)]
-    target = Target(lexeme(name), list(filter(None, senses)), id=_text(fields, "id"), split=_text(fields, "split"))
+    key, forms = _key(fields, "sense"), _texts(fields, "tokens")
+    senses = _texts(fields, key) if isinstance(fields.get(key), list) else split_senses(_text(fields, key))
+    # An export, which has tokens, keeps the names of Senseval's items as they were written.
+    word = lexeme(name if forms else fold(name))
+    target = Target(word, list(filter(None, senses)), id=_text(fields, "id"), split=_text(fields, "split"))
     target.confidence = _confidence(_text(fields, "confidence"))
     text = _text(fields, "text" if "text" in fields else "sentence")
-    if forms := _texts(fields, "tokens"):
+    if forms:
         passage = Passage(_tokens(fields, text, forms), [target])
         target.position = fields.get("target")
         if "target" in fields and (type(target.position) is not int or not 0 <= target.position < len(forms)):

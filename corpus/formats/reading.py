@@ -17,9 +17,11 @@ from corpus.tagging import get_tagger, language_code
 from corpus.tagging.guess import plain_language, usual_language
 from corpus.tagging.tags import guess_tagset
 from wsdreview.errors import InputError, Problem
+from wsdreview.wording import counted
 
 #: A file's language and tagset are judged from this many of its first sentences.
 _SAMPLE = 200
+_NOTES = 10
 _SNIFFED_BYTES = 100_000
 _SURROUNDINGS = ("translation", "before", "after")
 
@@ -35,6 +37,7 @@ class File:
     hints: Hints
     split: str = ""
     instances: int = 0
+    untagged: int = 0
 
     @property
     def name(self) -> str:
@@ -160,6 +163,7 @@ class Reading:
                 if not error.problems:
                     raise
                 self.fatal += error.problems
+            self.notes += list(dict.fromkeys(file.hints.notes))[:_NOTES] if file.instances else []
             if len(self.problems) + len(self.fatal) >= limits.PROBLEMS:
                 self.fatal.append(Problem(file.name, None, f"reading stopped after {limits.PROBLEMS:,} problems"))
                 return
@@ -167,6 +171,8 @@ class Reading:
             self.notes.append(f"The files have no instance of {', '.join(absent)}.")
         self.problems.sort(key=lambda problem: (problem.file, problem.line or 0))
         self.notes += self._twins.notes()
+        if untagged := sum(file.untagged for file in self.files):
+            self.notes.append(f"There is no sense for {counted(untagged, 'instance')}, which learning passes over.")
         if not self.fatal:
             for key in dict.fromkeys(chain.from_iterable(keys.values())):
                 self.left_over += key.left_over()[: limits.PROBLEMS]
@@ -189,6 +195,7 @@ class Reading:
                     item.tokens.tagset = item.tokens.tagset or tagset or guess_tagset(item.tokens.tags)
                     self.tagset = self.tagset or item.tokens.tagset
                 file.instances += len(item.targets)
+                file.untagged += sum(not target.senses and target.split != "test" for target in item.targets)
                 yield item
             if len(self.problems) >= limits.PROBLEMS:
                 return

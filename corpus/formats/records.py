@@ -104,6 +104,8 @@ class Hints:
     language: str = ""
     headings: list[str] = field(default_factory=list)
     mapping: dict[str, str] = field(default_factory=dict)
+    #: What the reader has left out of the file.
+    notes: list[str] = field(default_factory=list)
 
 
 def with_neighbours(document: Iterable[Passage]) -> Iterator[Passage]:

@@ -3,20 +3,17 @@
 import csv
 import io
 import re
-import unicodedata
-import warnings
 from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator
-from datetime import datetime, time
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from corpus.formats import limits
 from corpus.formats.sources import Source, lines_of, refusal
-from wsdreview.errors import InputError, Problem
+from corpus.formats.workbooks import sheet_rows
+from wsdreview.errors import Problem
 
 _SAMPLE_ROWS = 50
-_SHEET_ROWS = 2**20
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 
 
@@ -37,7 +34,7 @@ def read_rows(source: Source, headings: Collection[str] = (), problems: list[Pro
     `headings` that the caller expects, spelled as by `heading`, help to tell the delimiter. A row with broken
     quoting is added to `problems` if they are given, and otherwise ends the reading.
     """
-    for line, cells, sheet in _sheet_rows(source) if source.workbook else _text_rows(source, headings, problems):
+    for line, cells, sheet in sheet_rows(source) if source.workbook else _text_rows(source, headings, problems):
         cells = [_unguarded(cell.strip()) for cell in cells]
         if any(cells[limits.TABLE_COLUMNS :]):
             raise refusal(source.name, line, f"the row has more than {limits.TABLE_COLUMNS:,} columns")
@@ -118,41 +115,6 @@ def _quoted_rows(file: str, lines: Iterator[str], delimiter: str, problems: list
             again.extendleft(reversed(taken[1:]))
             taken.clear()
             number += 1
-
-
-def _shown(cell: Any) -> str:
-    """A cell as the spreadsheet shows it: 007 and 1.10 are numbers with a format."""
-    value = cell.value
-    if value is None:
-        return ""
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
-    if isinstance(value, int | float):
-        if digits := re.fullmatch(r"(0{1,30})(?:\.(0{1,30}))?", cell.number_format or ""):
-            return f"{value:0{len(digits[0])}.{len(digits[2] or '')}f}"
-        return f"{value:.15g}" if isinstance(value, float) else str(value)
-    return unicodedata.normalize("NFC", str(value).replace("_x000D_", ""))
-
-
-def _sheet_rows(source: Source) -> Iterator[Row]:
-    import openpyxl
-
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(source.read()), read_only=True, data_only=True)
-        for sheet in book.worksheets:
-            if sheet.sheet_state != "visible":
-                continue
-            # Some programs record a wrong size, which would cut the sheet short.
-            sheet.reset_dimensions()
-            for line, cells in enumerate(islice(sheet.iter_rows(), _SHEET_ROWS), 1):
-                yield Row(line, [_shown(cell) for cell in cells], sheet.title)
-    except InputError:
-        raise
-    except Exception as error:  # openpyxl lets through whatever its zip, XML and number parsers raise.
-        raise refusal(source.name, None, "the workbook is damaged. Save it again as xlsx or CSV") from error
 
 
 def _unguarded(cell: str) -> str:

@@ -18,6 +18,7 @@ from wsdreview.errors import Problem
 
 # Pedersen's own files put each tag after its token, in a form that is not XML.
 _TRAILING_TAG = re.compile(r'(?<![^\s>])([^\s<>]++)\s*+<p="([^"<]*)"/>')
+_BLOCKS = {"p", "br", "div", "li", "s"}
 _FULL_STOPS = {".", "!", "?", "。", "！", "？"}
 _CLOSERS = {"''", "”", "’", "」", "』", ")", "）", *_FULL_STOPS}
 
@@ -64,8 +65,10 @@ class _Context:
         else:
             self.add(element.text)
             for child in element:
+                gap = " " if child.tag in _BLOCKS else ""
+                self.add(gap)
                 self.walk(child)
-                self.add(child.tail)
+                self.add(gap + (child.tail or ""))
         if len(self.tokens) > first and not had_head:
             span = self.tokens[first].start, self.tokens[-1].end
             if element.tag == "head":
@@ -96,7 +99,9 @@ def _passage(instance: Element) -> Passage | str:
     if not context.head:
         return "the context has no target. Mark it as <head>…</head>"
     text = "".join(context.pieces).rstrip()
-    answers = [answer.get("senseid", "").strip() for answer in instance.iter("answer")]
+    answers = [
+        (answer.get("senseid") or answer.get("sense") or text_of(answer)).strip() for answer in instance.iter("answer")
+    ]
     target = Target(
         lexeme(name), list(filter(None, answers)), id=instance.get("id", "").strip(), split=instance.get("split", "")
     )

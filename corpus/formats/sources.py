@@ -233,5 +233,5 @@ def open_source(path: str | Path, encoding: str = "") -> Source:
     """The one file at the path, which may be zipped or gzipped."""
     sources = open_sources([path], encoding)
     if len(sources) != 1:
-        raise InputError(f"Expected one file in {Path(path).name}, but it holds {len(sources)}.")
+        raise InputError(f"Expected one file in {Path(path).resolve().name}, but it holds {len(sources)}.")
     return sources[0]

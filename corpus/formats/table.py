@@ -14,6 +14,7 @@ from wsdreview.errors import InputError, Problem
 HEADINGS = {name for names in ROLES.values() for name in names}
 
 _HEADER_ROWS = 30
+_SPREADSHEET_ERRORS = {"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
 _MARK = re.compile(r"<\s*+(/?)\s*+head\s*>", re.IGNORECASE)
 
 
@@ -52,13 +53,28 @@ def read(source: Source, text: str, hints: Hints) -> Iterator[Item]:
                 hints.columns.get(role, "").isdecimal() for role in REQUIRED_ROLES
             )
             body = chain(top[top.index(header) + (not headless) :], rows)  # noqa: B031
+            hints.notes += [] if headless else _unused_columns(source.name, header, columns)
             yield from _items(source.name, body, columns, None if headless else header)
+        elif header.sheet:
+            hints.notes.append(f"Sheet {header.sheet} of {source.name} is not read: {_missing(columns)}.")
     # Above the header, a title may quote as it likes.
     yield from (problem for problem in broken if not best or (problem.line or 0) > best[0].line)
     if best and not found:
-        missing = " or ".join(role for role in REQUIRED_ROLES if role not in best[1])
-        reason = f"no column is named {missing}. The columns are {', '.join(name[:30] for name in hints.headings[:20])}"
+        reason = f"{_missing(best[1])}. The columns are {_listed(hints.headings)}"
         raise refusal(source.name, best[0].line, f"{reason}. Rename them, or say which is which")
+
+
+def _missing(columns: dict[str, int]) -> str:
+    return "no column is named " + " or ".join(role for role in REQUIRED_ROLES if role not in columns)
+
+
+def _listed(headings: list[str]) -> str:
+    return ", ".join(name[:30] for name in headings[:20])
+
+
+def _unused_columns(file: str, header: Row, columns: dict[str, int]) -> list[str]:
+    unused = [cell for at, cell in enumerate(header.cells) if cell and at not in columns.values()]
+    return [f"These columns of {file} are not used: {_listed(unused)}."] if unused else []
 
 
 def _complete(columns: dict[str, int]) -> bool:
@@ -85,10 +101,16 @@ def _columns(header: Row, chosen: Mapping[str, str]) -> dict[str, int]:
 
 def _items(file: str, rows: Iterable[Row], columns: dict[str, int], header: Row | None) -> Iterator[Item]:
     width = len(header.cells) if header else None
+    # What follows a last column of prose, under an empty heading, is the rest of a cell that lacked its quotes.
+    last = max(columns, key=columns.__getitem__)
+    if header and last in ("sentence", "translation") and not any(header.cells[columns[last] + 1 :]):
+        width = columns[last] + 1
     for row in rows:
         if header and row.cells == header.cells:
             continue
-        cells = {role: row.cells[at] for role, at in columns.items() if at < len(row.cells)}
+        # A workbook does not store the empty cells that end a row.
+        cells = dict.fromkeys(columns, "") if row.sheet else {}
+        cells |= {role: row.cells[at] for role, at in columns.items() if at < len(row.cells)}
         if width and not row.sheet and any(row.cells[width:]):
             found: Passage | str = 'the row has more cells than the header. Put a cell that holds a separator in "…"'
         else:
@@ -106,6 +128,8 @@ def passage_of(cells: Mapping[str, str]) -> Passage | str:
     text = {role: " ".join(cells.get(role, "").split()) for role in ROLES}
     if not text["sense"] and not (text["id"] or text["split"]) and "sense" not in cells:
         return "the row ends before its sense"
+    if failed := next((role for role in ROLES if text[role] in _SPREADSHEET_ERRORS), None):
+        return f"the {failed} is {text[failed]}, which a spreadsheet shows when a formula fails"
     target = Target(lexeme(fold(text["word"])), split_senses(text["sense"]), id=text["id"], split=text["split"])
     found = marked_passage(cells["sentence"], target)
     if isinstance(found, Passage):

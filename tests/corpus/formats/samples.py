@@ -64,7 +64,7 @@ JSONL = (
 )
 
 
-def workbook(*sheets, formats=None):
+def workbook(*sheets, formats=None, merged=()):
     book = openpyxl.Workbook()
     book.remove(book.active)
     for rows in sheets:
@@ -73,6 +73,8 @@ def workbook(*sheets, formats=None):
             sheet.append(row)
     for cell, number_format in (formats or {}).items():
         sheet[cell].number_format = number_format
+    for cells in merged:
+        sheet.merge_cells(cells)
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()

@@ -131,3 +131,13 @@ def test_a_dictionary_may_have_bare_quotation_marks(read):
     dictionary = '<lexelt item="art.n"><sense id="craft" gloss="a skill: "the art of it" &amp; more"/></lexelt>'
     (definition,) = read({"a.xml": SENSEVAL, "senses.xml": dictionary}).definitions
     assert definition == ("art.n", "craft", 'a skill: "the art of it" & more', [])
+
+
+def test_paragraphs_and_line_breaks_part_words(read):
+    (passage,) = read({"a.xml": instance("<p>First one</p><p>the <head>art</head> is<br/>o<i>l</i>d</p>")}).found
+    assert marked(passage) == "First one the [art] is old"
+
+
+@pytest.mark.parametrize("answer", ["<answer>b</answer>", '<answer sense="b"/>'])
+def test_other_ways_to_write_an_answer(read, answer):
+    assert read({"a.xml": instance("<head>art</head>", (), extra=answer)}).targets[0].senses == ["b"]

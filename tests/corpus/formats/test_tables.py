@@ -168,3 +168,33 @@ def test_formulas_stay_text_and_survive_a_round_trip():
     text = "".join(csv_lines([[*cells, -1.5]]))
     assert text == "'=1+1,'+x,'-x,'@x,''=x,'tis,-1.5\r\n"
     assert next(read_rows(Source.of("a.csv", text.encode()))).cells == [*cells, "-1.5"]
+
+
+def test_sheets_columns_and_senses_that_are_left_out_are_named(read):
+    good = [["sentence", "word", "sense", "Set"], ["Go.", "go", "ir", "test"], ["Go on.", "go", "", "test"]]
+    reading = read({"a.xlsx": workbook(good, [["sentence", "word", "sence"], ["Go.", "go", "ir"]])}, language="en")
+    assert reading.notes == [
+        "These columns of a.xlsx are not used: Set.",
+        "Sheet Sheet1 of a.xlsx is not read: no column is named sense.",
+        "There is no sense for 1 instance, which learning passes over.",
+    ]
+
+
+def test_a_cell_merged_over_rows_counts_for_each(read):
+    rows = [["Verbs"], ["sentence", "word", "sense"], ["Go.", "go", "ir"], ["Go on."], [], ["Go up.", None, "subir"]]
+    reading = read({"a.xlsx": workbook([*rows, ["Go by.", "go"]], merged=["A1:C1", "B3:B6", "C3:C5"])})
+    assert reading.faults == []
+    assert [target.senses for target in reading.targets] == [["ir"], ["ir"], ["subir"], []]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("word,sense,sentence,\ncome.v,vir,He came, too\n", "more cells than the header"),
+        ("sentence,word,sense\nHe came.,come.v,#N/A\n", "the sense is #N/A"),
+    ],
+)
+def test_a_cut_sentence_and_a_failed_formula_are_refused(read, text, cause):
+    ((line, reason),) = read({"a.csv": text}).faults
+    assert line == 2
+    assert cause in reason

@@ -95,3 +95,28 @@ def test_a_json_number_is_the_sense_as_typed(read):
 )
 def test_a_bad_json_line_is_named(read, line, reason):
     assert [(at, reason in text) for at, text in read({"a.jsonl": JSONL + line}).faults] == [(3, True)]
+
+
+def contraction(on_range="_", on_word="_"):
+    rows = [("1-2", "Dá-me", on_range), ("1", "Dá", on_word), ("2", "me", "_")]
+    return "".join("\t".join([number, form, *"_" * 7, misc]) + "\n" for number, form, misc in rows)
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "cause"),
+    [(contraction(on_range="Sense=give"), 1, "1-2 is not a word"), (contraction(on_word="Sense=a|b"), 2, "Sense=a;b")],
+)
+def test_a_conllu_sense_is_never_dropped_in_silence(read, text, line, cause):
+    ((found, reason),) = read({"a.conllu": text}).faults
+    assert found == line
+    assert cause in reason
+
+
+def test_an_underscore_is_no_sense_unless_it_is_escaped(read):
+    text = contraction(on_word="Sense=_|SpaceAfter=No") + "\n" + contraction(on_word="Sense=%5F")
+    assert [target.senses for target in read({"a.conllu": text}).targets] == [[], ["_"]]
+
+
+def test_json_lines_with_the_fields_of_a_table_are_read_as_one(read):
+    (target,) = read({"a.jsonl": '{"word": "Come.v", "label": "vir|ir", "text": "He came here."}'}).targets
+    assert (target.word.name, target.senses) == ("come.v", ["vir", "ir"])
