@@ -1,5 +1,6 @@
 """Loads a word's `Table`. A column is extracted when first needed, then stored and kept in memory."""
 
+import json
 import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Collection, Iterable, Sequence
@@ -12,8 +13,10 @@ from django.db.models import F
 
 from corpus.models import Instance, Sense, StoredColumn, Word
 from corpus.models.instances import TOKEN_FIELDS
+from corpus.models.words import after_merges
 from corpus.table import Column, Table, extract
 from corpus.tokens import Tokens
+from wsdreview.bulk import Insert
 
 #: A process keeps the columns of its most recently used words, up to this many instances in all.
 CACHED_INSTANCES = 60_000
@@ -21,6 +24,7 @@ CACHED_INSTANCES = 60_000
 _SENSES, _SPLITS, _IDS = "#senses", "#splits", "#ids"
 _LABELS = {_SENSES, _SPLITS, _IDS}
 _LABEL_FIELDS = ("pk", "split", "sense_ids")
+_STORED_FIELDS = ("name", "vocabulary", "sizes", "codes")
 
 
 @dataclass
@@ -90,11 +94,8 @@ def relabelled(word: Word) -> None:
 def current_senses(word: Word) -> dict[int, Sense]:
     """For the id of each of the word's senses, the sense that it counts as after merges."""
     senses = {sense.pk: sense for sense in word.senses.all()}
-
-    def resolve(sense: Sense) -> Sense:
-        return resolve(senses[sense.merged_into_id]) if sense.merged_into_id else sense
-
-    return {pk: resolve(sense) for pk, sense in senses.items()}
+    counts_as = after_merges({pk: sense.merged_into_id for pk, sense in senses.items()})
+    return {pk: senses[counts_as[pk]] for pk in senses}
 
 
 def forget_cached() -> None:
@@ -115,9 +116,7 @@ def _cached(word: Word) -> _Loaded:
 
 
 def _stored(word: Word, names: set[str]) -> dict[str, Column]:
-    rows = word.columns.filter(revision=word.revision, name__in=names).values_list(
-        "name", "vocabulary", "sizes", "codes"
-    )
+    rows = word.columns.filter(revision=word.revision, name__in=names).values_list(*_STORED_FIELDS)
     return {
         name: Column(vocabulary, np.frombuffer(sizes, "<i4"), np.frombuffer(codes, "<i4"))
         for name, vocabulary, sizes, codes in rows
@@ -144,18 +143,13 @@ def _label_columns(word: Word, labels: Sequence[Sequence[Any]]) -> dict[str, Col
     }
 
 
-@transaction.atomic
 def _store(word: Word, columns: dict[str, Column]) -> None:
-    word.columns.filter(revision__lt=word.revision).delete()
     rows = [
-        StoredColumn(
-            word=word,
-            name=name,
-            revision=word.revision,
-            vocabulary=column.vocabulary,
-            sizes=column.sizes.astype("<i4").tobytes(),
-            codes=column.codes.astype("<i4").tobytes(),
-        )
+        (name, json.dumps(column.vocabulary), *(part.astype("<i4").tobytes() for part in (column.sizes, column.codes)))
         for name, column in sorted(columns.items())
     ]
-    StoredColumn.objects.bulk_create(rows, ignore_conflicts=True)
+    insert = Insert(StoredColumn, _STORED_FIELDS, rows, skip_existing=True, word_id=word.pk, revision=word.revision)
+    outdated = word.columns.filter(revision__lt=word.revision)
+    with transaction.atomic():
+        outdated.delete()
+        insert.run()

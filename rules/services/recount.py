@@ -11,9 +11,9 @@ from rules.engine.conditions import features_of, from_json
 from rules.engine.counts import Counts
 from rules.models.rules import Rule
 from rules.models.runs import Counted
-from rules.services import bulk
 from rules.services.catalogue import count_fields
 from rules.services.history import lock_words
+from wsdreview import bulk
 
 COUNT_FIELDS = (*Counts._fields, "dev_right", "dev_wrong")
 

@@ -20,11 +20,11 @@ from rules.engine.selection import passes_evidence
 from rules.learners import get_learner
 from rules.models.rules import Rule, rule_key
 from rules.models.runs import Counted, Origin, Run, Study, Tree
-from rules.services import bulk
 from rules.services.catalogue import count_fields
 from rules.services.history import lock_words
 from rules.services.recount import COUNT_FIELDS, recount
 from wsdreview.batches import batches
+from wsdreview.bulk import Insert
 
 #: Rules written in one transaction: few enough that a verdict never waits long for SQLite's one write lock.
 BATCH = 500
@@ -35,6 +35,8 @@ _RULE_COLUMNS = ("key", "sense_id", "conditions", "notation", *COUNT_FIELDS)
 _TABLES = [f"{table}_{cell}" for table in ("known", "unknown") for cell in Counts._fields]
 _ORIGIN_COLUMNS = ("rule_id", "evident", *_TABLES, *Source._fields[2:])
 
+Batch = Callable[[], AbstractContextManager[None]]
+
 
 class _Draft(NamedTuple):
     key: str
@@ -43,7 +45,7 @@ class _Draft(NamedTuple):
     sources: list[Source]
 
 
-def study_word(*, run: Run, word: Word, attempt: int, batch: Callable[[], AbstractContextManager[None]]) -> Study:
+def study_word(*, run: Run, word: Word, attempt: int, batch: Batch) -> Study:
     """Each write is made inside `batch()`, a transaction that only the job's current attempt can enter."""
     learner = get_learner(run.learner)
     recount(word)
@@ -60,10 +62,9 @@ def study_word(*, run: Run, word: Word, attempt: int, batch: Callable[[], Abstra
     )
     with batch():
         study.save()
-        bulk.insert(Tree, GrownTree._fields, findings.trees, study_id=study.pk)
+        Insert(Tree, GrownTree._fields, findings.trees, study_id=study.pk).run()
     for some in batches(drafts, BATCH):
-        with batch():
-            _store(study, some)
+        _store(study, some, batch)
     return study
 
 
@@ -81,22 +82,25 @@ def _drafts(table: Table, findings: Findings, sense_ids: dict[str, int]) -> Iter
         yield _Draft(key, (key, sense_ids[sense], f"[{', '.join(documents)}]", notation, *counts), evident, sources)
 
 
-def _store(study: Study, drafts: list[_Draft]) -> None:
-    word = study.word
-    lock_words([word.pk])
-    same = word.rules.filter(key__in=[draft.key for draft in drafts]).values_list("key", "pk")
-    ids = dict(same)
-    if new := [draft.row for draft in drafts if draft.key not in ids]:
-        bulk.insert(Rule, _RULE_COLUMNS, new, corpus_id=word.corpus_id, word_id=word.pk, pending=True)
-        # If the word has changed and been recounted since its table was loaded, these counts make it stale again.
-        Counted.objects.filter(word=word, revision__gt=study.revision).update(revision=study.revision)
-        ids = dict(same.all())
-    origins = [
-        (ids[key], evident, *source.known, *source.unknown, *source[2:])
+def _store(study: Study, drafts: list[_Draft], batch: Batch) -> None:
+    word, rows = study.word, [draft.row for draft in drafts]
+    rules = Insert(
+        Rule, _RULE_COLUMNS, rows, skip_existing=True, corpus_id=word.corpus_id, word_id=word.pk, pending=True
+    )
+    found = [
+        (key, evident, *source.known, *source.unknown, *source[2:])
         for key, _, evident, sources in drafts
         for source in sources
     ]
-    bulk.insert(Origin, _ORIGIN_COLUMNS, origins, study_id=study.pk, learner=study.run.learner)
+    by_key = {"rule_id": f'(SELECT id FROM {Rule._meta.db_table} WHERE word_id = {word.pk:d} AND "key" = %s)'}
+    origins = Insert(Origin, _ORIGIN_COLUMNS, found, lookups=by_key, study_id=study.pk, learner=study.run.learner)
+    # If the word has changed and been recounted since its table was loaded, these counts make it stale again.
+    recounted = Counted.objects.filter(word=word, revision__gt=study.revision)
+    with batch():
+        lock_words([word.pk])
+        rules.run()
+        origins.run()
+        recounted.update(revision=study.revision)
 
 
 def discard(studies: QuerySet[Study]) -> None:

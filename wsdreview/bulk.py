@@ -1,0 +1,59 @@
+"""Writes tuples straight to a table. Making a model instance for each would take most of a run's time."""
+
+from collections.abc import Mapping, Sequence
+from itertools import chain
+from typing import Any
+
+from django.db import connection, models
+
+from wsdreview.batches import batches
+
+#: The most parameters that every SQLite takes in one statement.
+PARAMETERS = 999
+
+
+class Insert:
+    """Rows that are made ready before a transaction and written in it, so that it holds SQLite's lock briefly.
+
+    `rows` hold the named columns, with JSON as text. The other columns get their `shared` value or their default.
+    `lookups` has the SQL that turns a row's value, written %s, into that of its column.
+    """
+
+    def __init__(
+        self,
+        model: type[models.Model],
+        names: Sequence[str],
+        rows: Sequence[tuple[Any, ...]],
+        *,
+        skip_existing: bool = False,
+        lookups: Mapping[str, str] | None = None,
+        **shared: Any,
+    ) -> None:
+        marks, rest = {name: (lookups or {}).get(name, "%s") for name in names}, []
+        for field in model._meta.concrete_fields:
+            if field.column not in names and not field.primary_key and not field.generated:
+                value = field.get_db_prep_save(shared.get(field.attname, field.get_default()), connection)
+                # SQLite's driver is slow to bind these.
+                literal = {None: "NULL", False: "FALSE", True: "TRUE"}[value] if isinstance(value, bool | None) else ""
+                marks[str(field.column)] = literal or "%s"
+                rest += [] if literal else [value]
+        quote = connection.ops.quote_name
+        self._head = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, marks))}) VALUES "
+        self._row, self._tail = f"({', '.join(marks.values())})", " ON CONFLICT DO NOTHING" if skip_existing else ""
+        self._width = len(names) + len(rest)
+        groups = batches(rows, PARAMETERS // self._width)
+        self._chunks = [list(chain.from_iterable((*row, *rest) for row in group)) for group in groups]
+
+    def run(self) -> None:
+        with connection.cursor() as cursor:
+            for alike in filter(None, [self._chunks[:-1], self._chunks[-1:]]):
+                values = ", ".join([self._row] * (len(alike[0]) // self._width))
+                cursor.executemany(self._head + values + self._tail, alike)
+
+
+def update(model: type[models.Model], names: Sequence[str], rows: Sequence[tuple[Any, ...]]) -> None:
+    """Each row holds the named columns and then the id."""
+    quote = connection.ops.quote_name
+    changes = ", ".join(f"{quote(name)} = %s" for name in names)
+    with connection.cursor() as cursor:
+        cursor.executemany(f"UPDATE {quote(model._meta.db_table)} SET {changes} WHERE id = %s", rows)
