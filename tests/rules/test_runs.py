@@ -159,14 +159,14 @@ def test_a_run_that_stays_stopped_is_deleted_except_for_what_people_wrote(corpus
 def test_a_word_that_fails_half_way_leaves_nothing(come, induce, monkeypatch):
     store = studies._store
 
-    def fail_second_batch(study, drafts):
+    def fail_second_batch(*arguments):
         if Rule.objects.exists():
             raise InputError("Broken.")
-        store(study, drafts)
+        store(*arguments)
 
     monkeypatch.setattr(studies, "BATCH", 2)
     monkeypatch.setattr(studies, "_store", fail_second_batch)
-    assert induce().status == "failed"
+    assert induce().job.error.endswith("Broken.")
     assert not Rule.objects.exists()
     assert not Study.objects.exists()
 
