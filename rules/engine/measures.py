@@ -7,6 +7,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import lgamma, log, sqrt
+from typing import ClassVar
 
 from rules.engine.counts import Counts
 
@@ -24,6 +25,8 @@ class Measure:
     formula: str
     compute: Formula
     higher_is_better: bool = True
+    #: Or a template would call the measure, fail, and show nothing for its label.
+    do_not_call_in_templates: ClassVar[bool] = True
 
     def __call__(self, counts: Counts) -> float | None:
         """None when the measure is undefined on these counts. It may be infinite."""
