@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from django.db.models import Count, Max, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Subquery
 
-from corpus.models import Corpus
+from corpus.models import Corpus, Sense
 from rules.engine.agreement import agreement
-from rules.models import Rule, Verdict
+from rules.models import Event, Rule, Verdict
 
 _QUESTIONS = {
     "useful": Q(useful=True),
@@ -16,9 +16,19 @@ _QUESTIONS = {
 
 
 def _verdicts(corpus: Corpus) -> QuerySet[Verdict]:
-    """Rules far outnumber verdicts, and given a join PostgreSQL may read them all."""
+    """Each judgement once, on the rule that it was given on."""
+    # Rules far outnumber verdicts, and given a join PostgreSQL may read them all.
     its_corpus = Subquery(Rule.objects.filter(pk=OuterRef("rule")).values("corpus"))
-    return Verdict.objects.alias(corpus_id=its_corpus).filter(corpus_id=corpus.pk)
+    return Verdict.objects.alias(corpus_id=its_corpus).filter(corpus_id=corpus.pk).exclude(pk__in=_copies(corpus))
+
+
+def _copies(corpus: Corpus) -> QuerySet[Event, Any]:
+    """The ids of the verdicts that a merge of senses copied, and that their owners have not given afresh since."""
+    standing = Event.objects.filter(after__has_key="verdict", undone_by=None, cause__undone_by=None)
+    later = standing.filter(rule=OuterRef("rule"), actor=OuterRef("actor"), pk__gt=OuterRef("pk"))
+    merges = Event.objects.filter(sense__in=Sense.objects.filter(word__corpus=corpus, merged_into__isnull=False))
+    copied = standing.filter(~Exists(later.exclude(action=Event.Action.UNDO)), cause__in=merges)
+    return copied.filter(action=Event.Action.FOLLOW, rule__verdicts__user=F("actor")).values("rule__verdicts")
 
 
 def agreement_figures(corpus: Corpus) -> dict[str, Any]:

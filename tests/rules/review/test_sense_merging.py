@@ -1,5 +1,8 @@
+import pytest
+
 from corpus.columns import load_table
 from rules.models import Rule
+from rules.review.team import agreement_figures, contributions
 from tests.factories import add_rule, add_word
 from tests.rules.review.conftest import give, status
 
@@ -52,3 +55,38 @@ def test_the_page_offers_to_merge_senses_that_are_spelled_alike(corpus, manager,
     address = f"/c/verbs/words/{word.pk}/merge-senses/"
     assert "Merge into <bdi>ir</bdi>" in client.get(address).text
     assert "Spelled alike" not in client.post(address, {"sense": "Ir.", "into": "ir"}, follow=True).text
+
+
+@pytest.mark.parametrize("conditions", ["bwr_2 = home", "bwr_1 = back"], ids=["a new twin", "a twin under review"])
+def test_a_judgement_counts_once_however_often_it_follows(
+    api, corpus, manager, annotator, colleague, come, back, conditions
+):
+    rule = add_rule(come, f"{conditions} THEN regressar")
+    give(annotator, "useful", rule)
+    give(colleague, "reject", rule)
+
+    def figures():
+        return agreement_figures(corpus), {person["user__username"]: person for person in contributions(corpus)}
+
+    before = figures()
+    assert before[0]["rules"] == 1
+    for sense, into in (("regressar", "voltar"), ("voltar", "vir")):
+        merge(api(manager), come, sense, into)
+        assert figures() == before
+
+
+def test_a_verdict_given_afresh_after_a_merge_counts(api, corpus, manager, annotator, come):
+    give(annotator, "useful", add_rule(come, "bwr_2 = home THEN regressar"))
+    merge(api(manager), come, "regressar", "voltar")
+    give(annotator, "reject", Rule.objects.get(sense__label="voltar"))
+    assert contributions(corpus)[0]["given"] == 2
+    api(annotator).post("/api/v1/corpora/verbs/undo/")
+    assert contributions(corpus)[0]["given"] == 1
+
+
+def test_reports_count_a_rule_that_followed_once(api, manager, come):
+    give(manager, "useful", add_rule(come, "bwr_2 = home THEN regressar"))
+    merge(api(manager), come, "regressar", "voltar")
+    for report in ("accepted", "errors"):
+        rows = api(manager).get(f"/api/v1/corpora/verbs/reports/{report}/").json()["results"]
+        assert [row["rule"] for row in rows] == ["IF bwr_2 = home THEN voltar"]
