@@ -47,8 +47,12 @@ class Entry:
     can_undo: bool
 
 
-def undone_words(action: Event) -> str:
-    return _UNDONE[Event.Action(action.action)]
+def undo_notice(action: Event) -> str:
+    """What to tell the user who has just undone the action."""
+    notice = f"Undid {_UNDONE[Event.Action(action.action)]}."
+    if sense := action.sense:
+        return f"{notice} “{sense}” is a sense of {sense.word} again, with its rules."
+    return notice
 
 
 def timeline(rule: Rule, corpus: Corpus, user: User) -> list[Entry]:
@@ -93,7 +97,7 @@ def timeline(rule: Rule, corpus: Corpus, user: User) -> list[Entry]:
 
 def _words(event: Event, *, shown: bool) -> str:
     if event.cause and event.cause.undoes:
-        return f"undid {undone_words(event.cause.undoes)}"
+        return f"undid {_UNDONE[Event.Action(event.cause.undoes.action)]}"
     if event.action == Event.Action.DECIDE:
         return f"settled the dispute: {event.after['decision']}"
     if event.action == Event.Action.ORDER:

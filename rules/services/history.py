@@ -107,7 +107,7 @@ def may_undo(event: Event, user: User, corpus: Corpus) -> bool:
 
 
 def latest_undoable(corpus: Corpus, user: User) -> Event:
-    own = corpus.events.filter(actor=user, rule__isnull=False, cause=None, undoes=None, undone_by=None)
+    own = corpus.events.filter(actor=user, cause=None, undoes=None, undone_by=None)
     if event := own.order_by("-pk").first():
         return event
     raise InputError("You have nothing left to undo in this corpus.")
@@ -118,11 +118,13 @@ def undo(*, event: Event, user: User, corpus: Corpus) -> Event:
     """Take back an action with all its effects, whichever of them `event` is. Returns the action's first event."""
     action = event.cause or event
     if not may_undo(action, user, corpus):
-        raise PermissionDenied("Only the person who did this can undo it.")
+        who = "a manager" if action.action in _FOR_MANAGERS else "the person who did this"
+        raise PermissionDenied(f"Only {who} can undo it.")
     steps = [action, *action.effects.select_related("actor", "rule").order_by("pk")]
     lock_words(step.subject.word_id for step in steps)
     if action.undoes_id or Event.objects.filter(undoes=action).exists():
         raise ConflictError("That has been undone already.")
+    _refuse_if_merged_since(action, steps)
     undoing = Event.objects.create(
         corpus=corpus, rule=action.rule, sense=action.sense, actor=user, action=Event.Action.UNDO, undoes=action
     )
@@ -133,6 +135,17 @@ def undo(*, event: Event, user: User, corpus: Corpus) -> Event:
         actor = step.actor if "verdict" in change else user
         record(step.subject, actor, Event.Action.UNDO, change, cause=undoing)
     return action
+
+
+def _refuse_if_merged_since(action: Event, steps: Sequence[Event]) -> None:
+    """A merge of senses has passed the action's results on to other rules, where undoing it would not reach them."""
+    senses = {step.rule.sense_id for step in steps if step.rule}
+    later = Event.objects.filter(sense__in=senses, action=Event.Action.MERGE_SENSE, undone_by=None, pk__gt=action.pk)
+    if merge := later.first():
+        raise ConflictError(
+            f"{merge.actor} has since merged the sense “{merge.sense}” of {merge.subject.word} into another. "
+            "A manager must undo that first, on the word's page."
+        )
 
 
 def _reversal(step: Event, *, strict: bool) -> State:

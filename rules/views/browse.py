@@ -15,7 +15,7 @@ from rules.models import Rule, Verdict
 from rules.review.filters import RuleFilter, rules_with_ids
 from rules.review.ranking import LABELS, QUANTITIES
 from rules.review.responses import ids_in
-from rules.review.timeline import undone_words
+from rules.review.timeline import undo_notice
 from rules.services import editing, history, verdicts
 from wsdreview.accounts.access import user_of
 from wsdreview.errors import InputError
@@ -56,8 +56,7 @@ def _shown(key: str, rule: Rule) -> str:
 def _act(request: HttpRequest, corpus: Corpus) -> str:
     user, action = user_of(request), request.POST.get("action", "")
     if action == "undo":
-        undone = history.undo(event=history.latest_undoable(corpus, user), user=user, corpus=corpus)
-        return f"Undid {undone_words(undone)}."
+        return undo_notice(history.undo(event=history.latest_undoable(corpus, user), user=user, corpus=corpus))
     if not (ids := ids_in(request.POST.getlist("rule"))):
         raise InputError("Tick some rules first.")
     rules = get_rules(request, ids, Role.ANNOTATOR)

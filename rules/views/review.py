@@ -1,5 +1,6 @@
 """The review screen, and the actions on its card."""
 
+from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -16,7 +17,7 @@ from rules.models import Status
 from rules.models.review import verdict_label
 from rules.models.rules import UNDER_REVIEW
 from rules.review.responses import asked_rule, ids_in, open_desk, required_rule, show_desk
-from rules.review.timeline import undone_words
+from rules.review.timeline import undo_notice
 from rules.services import editing, history, verdicts
 from wsdreview.errors import InputError
 from wsdreview.paging import page_of
@@ -106,10 +107,12 @@ def undo(request: HttpRequest, name: str, word_id: int) -> HttpResponse:
     action = history.undo(event=event, user=desk.user, corpus=desk.word.corpus)
     replaced = action.effects.filter(action="supersede").first()
     rule = (replaced or action).rule
-    if rule and rule.word_id != word_id:
-        return HttpResponseClientRedirect(rule.get_absolute_url())
+    if action.subject.word_id != word_id:
+        messages.success(request, undo_notice(action))
+        its_word = reverse("review-word", args=[name, action.subject.word_id])
+        return HttpResponseClientRedirect(rule.get_absolute_url() if rule else its_word)
     desk.word.refresh_from_db(fields=["revision"])
-    return show_desk(request, desk, rule.pk if rule else desk.next_open(), toast=f"Undid {undone_words(action)}.")
+    return show_desk(request, desk, rule.pk if rule else desk.next_open(), toast=undo_notice(action))
 
 
 _WORD = "c/<str:name>/review/<int:word_id>/"

@@ -11,6 +11,7 @@ from corpus.inventory import inventory, spelled_alike
 from corpus.models import Role
 from rules.models import Event
 from rules.review.responses import ids_in
+from rules.review.timeline import undo_notice
 from rules.services import history, sense_merging
 from rules.services.editing import find_sense
 from wsdreview.accounts.access import user_of
@@ -27,12 +28,12 @@ def merge_senses(request: HttpRequest, name: str, word_id: int) -> HttpResponse:
         return render(request, "review/merge_senses.html", context | {"alike": spelled_alike(entries)})
     if undone := ids_in([request.POST.get("undo", "")]):
         event = history.undo(event=get_object_or_404(merges, pk=undone[0]), user=user, corpus=word.corpus)
-        messages.success(request, f"{event.sense} is a sense of its own again, with its rules.")
+        messages.success(request, undo_notice(event))
     else:
         sense, into = (find_sense(word, request.POST.get(field, "")) for field in ("sense", "into"))
         sense_merging.merge_senses(sense=sense, into=into, user=user)
         messages.success(request, f"Merged {sense} into {into}.")
-    return redirect("merge-senses", name, word_id)
+    return redirect("word" if "from_word" in request.POST else "merge-senses", name, word_id)
 
 
 urlpatterns = [path("c/<str:name>/words/<int:word_id>/merge-senses/", merge_senses, name="merge-senses")]

@@ -90,3 +90,39 @@ def test_reports_count_a_rule_that_followed_once(api, manager, come):
     for report in ("accepted", "errors"):
         rows = api(manager).get(f"/api/v1/corpora/verbs/reports/{report}/").json()["results"]
         assert [row["rule"] for row in rows] == ["IF bwr_2 = home THEN voltar"]
+
+
+def test_the_latest_action_may_be_a_merge_on_another_word(api, client, corpus, manager, come):
+    rule, go = add_rule(come, "bwr_2 = home THEN regressar"), add_word(corpus, "go.v", [("*go/VB", "ir")])
+    give(manager, "useful", rule)
+    merge(api(manager), come, "regressar", "voltar")
+    client.force_login(manager)
+    answer = client.post(f"/c/verbs/review/{go.pk}/undo/", headers={"HX-Request": "true"})
+    assert "“regressar” is a sense of come.v again" in client.get(answer["HX-Redirect"], follow=True).text
+    assert (status(rule), voltar_instances(come)) == ("accepted", 7)
+
+
+def test_what_a_merge_has_passed_on_is_not_undone_behind_it(api, manager, annotator, come):
+    rule = add_rule(come, "bwr_2 = home THEN regressar")
+    give(annotator, "useful", rule)
+    merge(api(manager), come, "regressar", "voltar")
+    refusal = api(annotator).post("/api/v1/corpora/verbs/undo/")
+    assert refusal.status_code == 409
+    assert "manager has since merged the sense “regressar” of come.v" in refusal.json()["detail"]
+    assert api(manager).post("/api/v1/corpora/verbs/undo/").json()["action"] == "merge_sense"
+    assert status(rule) == "accepted"
+    assert api(annotator).post("/api/v1/corpora/verbs/undo/").status_code == 200
+
+
+def test_the_words_page_lists_a_merge_and_managers_undo_it_there(api, client, manager, annotator, come):
+    event = merge(api(manager), come, "regressar", "voltar").json()["event"]
+    address, button = f"/c/verbs/words/{come.pk}/", f'name="undo" value="{event}"'
+    for user in (annotator, manager):
+        client.force_login(user)
+        page = client.get(address).text
+        assert "merged “regressar” into “voltar”" in page
+        assert (button in page) == (user == manager)
+    undone = client.post(f"{address}merge-senses/", {"undo": event, "from_word": ""}, follow=True)
+    assert undone.redirect_chain == [(address, 302)]
+    assert "undid: merged “regressar”" in undone.text
+    assert button not in undone.text
