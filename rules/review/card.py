@@ -3,12 +3,13 @@
 from typing import Any
 
 from rules.engine.conditions import from_json
-from rules.models import Rule, Status
+from rules.models import Event, Rule, Status, Verdict
 from rules.review.desk import Desk
 from rules.review.evidence import GROUPS, Evidence
 from rules.services.editing import replacement_notice
 from rules.services.effects import effect
 from rules.services.verdicts import visible_verdicts
+from wsdreview.accounts.models import User
 
 VARIANTS_LISTED = 30
 CONFLICTS_LISTED = 3
@@ -19,6 +20,17 @@ def evidence_tabs(evidence: Evidence) -> list[tuple[str, str, int]]:
     return [(name, GROUPS[name], evidence.group(name).bit_count()) for name in names]
 
 
+def offered_comment(rule: Rule, user: User, own: Verdict | None) -> str:
+    """The user's comment, or that of a verdict just undone, so that a wrong key costs no typing."""
+    kept = own.comment if own else ""
+    given = rule.events.filter(actor=user, after__has_key="verdict").exclude(action=Event.Action.UNDO)
+    after, undo = given.order_by("-pk").values_list("after", "undone_by").first() or ({}, None)
+    if not undo or not (undone := after["verdict"]):
+        return kept
+    comment_alone = own and (own.useful, own.unexpected) == (undone["useful"], undone["unexpected"])
+    return kept if comment_alone else undone["comment"] or kept
+
+
 def card_context(desk: Desk, rule: Rule) -> dict[str, Any]:
     queue, corpus = desk.queue, desk.word.corpus
     matched = queue.matched(rule)
@@ -27,6 +39,7 @@ def card_context(desk: Desk, rule: Rule) -> dict[str, Any]:
     variants = [(variant, variant.refines(matched)) for variant in holder.variants] if holder and is_head else []
     evidence = Evidence(desk.word, rule.tests, rule.sense.label)
     verdicts = visible_verdicts(rule, corpus, desk.user)
+    own = next((verdict for verdict in verdicts if verdict.user_id == desk.user.pk), None)
     conflicts = queue.conflicts(matched)
     return {
         "rule": rule,
@@ -41,7 +54,8 @@ def card_context(desk: Desk, rule: Rule) -> dict[str, Any]:
         "trees": rule.origins.visible().exclude(setting="").count(),
         "conflicts": conflicts[:CONFLICTS_LISTED],
         "more_conflicts": max(0, len(conflicts) - CONFLICTS_LISTED),
-        "own": next((verdict for verdict in verdicts if verdict.user_id == desk.user.pk), None),
+        "own": own,
+        "comment": offered_comment(rule, desk.user, own),
         "others": [verdict for verdict in verdicts if verdict.user_id != desk.user.pk],
         "disagree": len({verdict.accepts for verdict in verdicts}) > 1,
         "sources": [

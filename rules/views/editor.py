@@ -15,6 +15,7 @@ from rules.access import rule_of
 from rules.engine.notation import write_rule
 from rules.models import Rule
 from rules.review import suggestions
+from rules.review.card import offered_comment
 from rules.review.desk import Desk
 from rules.review.drafts import Draft, form_rows, join_values, read_draft, split_values
 from rules.review.evidence import Evidence
@@ -65,7 +66,8 @@ def editor(request: HttpRequest, name: str, word_id: int) -> HttpResponse:
     context = _context(desk, source) | {"rows": [{"feature": "bwr_1"}]}
     if source:
         context |= _preview(Draft(desk.word, source.tests, source.sense, source))
-        context["own"] = source.verdicts.filter(user=desk.user).first()
+        own = source.verdicts.filter(user=desk.user).first()
+        context |= {"own": own, "comment": offered_comment(source, desk.user, own)}
     return render(request, "review/editor.html", context)
 
 

@@ -1,6 +1,7 @@
 // The review screen: one-key actions, and verdicts that are never dropped.
 
 import { failureOf, isTyping, toast } from "./app.js";
+import { forgetComment, showDrafts } from "./drafts.js";
 
 const desk = document.getElementById("desk");
 const card = () => document.getElementById("card");
@@ -69,9 +70,7 @@ function settle(queueTop) {
     const lowest = current.offsetTop + current.offsetHeight + margin - queue.clientHeight;
     queue.scrollTop = Math.min(Math.max(queueTop, lowest), current.offsetTop - margin);
   }
-  const form = document.getElementById("verdict");
-  const draft = form && sessionStorage.getItem(draftKey(form));
-  if (draft) showComment(form, draft);
+  showDrafts();
   (card().querySelector("[name=values], [name=with]") ?? card()).focus({ preventScroll: true });
   if (card().getBoundingClientRect().top < 0) scrollTo(0, 0);
 }
@@ -82,21 +81,6 @@ document.addEventListener("click", ({ target }) => {
   const tab = target.closest("#evidence-tabs button, [data-leaves-tabs]");
   if (!tab) return;
   for (const other of document.querySelectorAll("#evidence-tabs button")) other.ariaCurrent = other === tab ? "true" : null;
-});
-
-// A comment that is typed but not yet saved survives moving to another card and back.
-
-const draftKey = (form) => `comment:${desk.dataset.user}:${form.dataset.rule}`;
-
-function showComment(form, text) {
-  form.comment.value = text;
-  document.getElementById("save-comment")?.removeAttribute("hidden");
-}
-
-desk.addEventListener("input", ({ target }) => {
-  if (!target.matches(".comment")) return;
-  sessionStorage.setItem(draftKey(target.form), target.value);
-  showComment(target.form, target.value);
 });
 
 // A verdict is kept in the browser until the server has confirmed it, so even a reload cannot lose it.
@@ -121,7 +105,7 @@ desk.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig, elt } 
   if (form) {
     const values = Object.fromEntries(requestConfig.formData);
     localStorage.setItem(key, JSON.stringify({ path: requestConfig.path, values, text: form.dataset.text }));
-    sessionStorage.removeItem(draftKey(form));
+    forgetComment(form);
   }
   xhr.reportsItself = true;
   xhr.addEventListener("loadend", () => {

@@ -215,3 +215,54 @@ def test_right_to_left_text_runs_outward_from_the_target(open_as, reader, corpus
     assert before > target > after
     expect(page.locator(".kwic")).to_contain_text("<b>")
     expect(page.get_by_role("button", name="Useful")).to_have_count(0)
+
+
+def test_a_comment_survives_an_undo_and_reaches_the_edited_rule(open_as, annotator, screen):
+    page = open_as(annotator, screen)
+    page.get_by_label("Comment").fill("of place")
+    page.get_by_role("button", name="Reject").click()
+    shows(page, "bwr_1 = back")
+    page.keyboard.press("z")
+    shows(page, "bwr_1 = here")
+    expect(page.get_by_label("Comment")).to_have_value("of place")
+
+    page.get_by_label("Comment").fill("of place, mostly")
+    page.get_by_role("button", name="Edit").click()
+    expect(page.locator("#editor").get_by_label("Comment")).to_have_value("of place, mostly")
+    page.get_by_label("Values").fill("here, there")
+    page.get_by_role("button", name="Save", exact=True).click()
+    shows(page, "bwr_1 in {here, there}")
+    assert Verdict.objects.get().comment == "of place, mostly"
+    assert page.evaluate("sessionStorage.length") == 0
+
+
+def test_a_rule_draft_is_kept_until_it_is_cancelled_or_saved(open_as, assert_accessible, annotator, screen):
+    page = open_as(annotator, screen)
+    marked = page.get_by_role("button", name="unsaved draft")
+    page.keyboard.press("e")
+    page.get_by_role("button", name="Add a condition").click()
+    page.get_by_label("Feature", exact=True).last.select_option("bwr_2")
+    page.get_by_label("Values").last.fill("friday")
+    page.locator("#editor").get_by_label("Your verdict").first.select_option("both")
+    page.locator(".entry", has_text="back").click()
+    shows(page, "bwr_1 = back")
+    expect(marked).to_have_count(0)
+    page.keyboard.press("k")
+    expect(marked).to_contain_text("Edit")
+    assert_accessible(page)
+    page.reload()
+    marked.click()
+    expect(page.locator("#notation")).to_have_value("IF bwr_1 = here AND bwr_2 = friday THEN vir")
+    expect(page.locator("#editor [name=verdict]")).to_have_value("both")
+    page.keyboard.press("Escape")
+    shows(page, "bwr_1 = here")
+    expect(marked).to_have_count(0)
+
+    page.keyboard.press("n")
+    page.locator("#notation").fill("IF bwr_1 = home THEN voltar")
+    page.reload()
+    marked.click()
+    expect(page.get_by_label("Values")).to_have_value("home")
+    page.get_by_role("button", name="Save", exact=True).click()
+    shows(page, "bwr_1 = home")
+    expect(marked).to_have_count(0)
