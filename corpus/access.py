@@ -26,4 +26,7 @@ def get_corpus(request: AnyRequest, name: str, role: Role = Role.READER) -> Corp
 
 def get_word(request: AnyRequest, name: str, word_id: int, role: Role = Role.READER) -> Word:
     """A word of the named corpus. Its `corpus` carries the user's role."""
-    return get_object_or_404(get_corpus(request, name, role).words.visible(), pk=word_id)
+    word = get_object_or_404(get_corpus(request, name, role).words, pk=word_id)
+    if not word.size:
+        raise Http404(f"{word} is no longer in {name}, because the import of its sentences has been removed.")
+    return word

@@ -13,10 +13,11 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 from wsdreview.errors import InputError
 from wsdreview.limits import MAX_INTEGER, check_fields, check_texts
-from wsdreview.refusals import as_input_error, status_of, upload_too_large
+from wsdreview.refusals import as_input_error, reason_missing, status_of, upload_too_large
 from wsdreview.rest import error_body
 
 View = Callable[..., Any]
+GONE = "This has been removed since the page was loaded, or you are no longer a member of its corpus. Reload the page."
 
 
 class ContentSecurityPolicyMiddleware(MiddlewareMixin):
@@ -65,6 +66,8 @@ class BadInputMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if isinstance(exception, PermissionDenied) and "HX-Request" in request.headers:
             return _plain(str(exception) or "Your role does not allow this.", 403)
+        if isinstance(exception, Http404) and "HX-Request" in request.headers:
+            return _plain(reason_missing(exception) or GONE, 404)
         error = as_input_error(exception)
         return _refuse(request, error) if error else None
 

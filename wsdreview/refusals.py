@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.db import DataError
+from django.http import Http404
 
 from wsdreview.errors import ConflictError, InputError
 
@@ -29,6 +30,11 @@ def as_input_error(error: Exception) -> InputError | None:
     if isinstance(error, DataError) or (isinstance(error, OverflowError) and "SQLite" in str(error)):
         return InputError("A number or a text in the request is too large to be stored.")
     return None
+
+
+def reason_missing(error: Http404) -> str:
+    """The reason that was given with the error, if any. Django's own names a model, and is not for users."""
+    return "" if str(error).endswith("matches the given query.") else str(error)
 
 
 def status_of(error: InputError) -> int:

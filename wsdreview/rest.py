@@ -17,7 +17,7 @@ from rest_framework.settings import api_settings
 from rest_framework.utils.urls import replace_query_param
 
 from wsdreview.errors import InputError
-from wsdreview.refusals import as_input_error, status_of
+from wsdreview.refusals import as_input_error, reason_missing, status_of
 
 Items = QuerySet[Any, Any] | Sequence[Any]
 PAGE_SIZE = 100
@@ -113,7 +113,7 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse 
     request = context["request"]
     if isinstance(error, exceptions.NotAuthenticated) and isinstance(request.accepted_renderer, TemplateHTMLRenderer):
         return redirect_to_login(request.get_full_path())
-    if isinstance(error, Http404) and (not error.args or str(error).endswith("matches the given query.")):
+    if isinstance(error, Http404) and not reason_missing(error):
         error = exceptions.NotFound(NOT_FOUND)
     if isinstance(error, django_errors.ValidationError):
         error = exceptions.ValidationError(serializers.as_serializer_error(error))

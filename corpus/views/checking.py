@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 from django.db.models import Count
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, render
 from django.urls import path
 from django.views.decorators.http import require_GET, require_POST
@@ -50,7 +50,9 @@ def card(request: HttpRequest, name: str) -> HttpResponse:
 def decide(request: HttpRequest, name: str, instance_id: int) -> HttpResponse:
     corpus = get_corpus(request, name, Role.ANNOTATOR)
     instances = Instance.objects.visible().filter(source__corpus=corpus).exclude(split=Split.TEST)
-    instance, form = get_object_or_404(instances, pk=instance_id), TagForm(request.POST)
+    instance, form = instances.filter(pk=instance_id).first(), TagForm(request.POST)
+    if instance is None:
+        raise Http404(f"This sentence is no longer in {name}, because its import has been removed. Reload the page.")
     if not form.is_valid():
         raise InputError("The form was damaged on its way. Load the page again.")
     if "senses" not in request.POST and not form.labels():

@@ -89,11 +89,16 @@ const outbox = `verdict:${desk.dataset.user}:`;
 const ownPath = location.pathname;
 const failures = new Map();
 
-function offerRetry(key, reason) {
+// Sending the same verdict again would meet the same refusal.
+const FINAL = [400, 404, 409];
+
+function showUnsaved(key, reason, { final = false } = {}) {
   const { path, values, text } = JSON.parse(localStorage.getItem(key));
   const retry = () => htmx.ajax("POST", path, { source: desk, target: desk, values }).catch(() => {});
   failures.get(key)?.remove();
-  const actions = { Retry: retry, Discard: () => localStorage.removeItem(key) };
+  const discard = () => localStorage.removeItem(key);
+  if (final) discard();
+  const actions = final ? {} : { Retry: retry, Discard: discard };
   failures.set(key, toast(`Your verdict on ${text} is not saved. ${reason}`, { level: "error", actions }));
 }
 
@@ -115,10 +120,10 @@ desk.addEventListener("htmx:beforeSend", ({ detail: { xhr, requestConfig, elt } 
       // A retried verdict may be about another word, whose address the answer has put in the bar.
       if (!address.pathname.startsWith(ownPath)) location.reload();
     } else {
-      offerRetry(key, failureOf(xhr));
+      showUnsaved(key, failureOf(xhr), { final: FINAL.includes(xhr.status) });
     }
   });
 });
 
-for (const key of Object.keys(localStorage)) if (key.startsWith(outbox)) offerRetry(key, "");
+for (const key of Object.keys(localStorage)) if (key.startsWith(outbox)) showUnsaved(key, "");
 settle(0);

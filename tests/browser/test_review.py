@@ -2,6 +2,8 @@ import re
 
 import pytest
 
+from corpus.services.removal import remove_import
+from corpus.services.tags import describe_sense
 from rules.models import Rule, Verdict
 from tests.browser.driver import expect
 from tests.factories import add_rule, add_word
@@ -80,7 +82,7 @@ def test_a_failed_save_is_shown_and_survives_a_reload(open_as, annotator, screen
     page = open_as(annotator, screen)
     page.route("**/verdict/**", lambda route: route.fulfill(status=429, content_type="text/plain", body="Too busy."))
     page.keyboard.type("uu")
-    expect(page.locator("#toasts")).to_contain_text("is not saved. Too busy.")
+    expect(page.locator("#toasts")).to_contain_text("(come.v in verbs) is not saved. Too busy.")
     shows(page, "bwr_1 = here")
     page.unroute("**/verdict/**")
     page.reload()
@@ -266,3 +268,14 @@ def test_a_rule_draft_is_kept_until_it_is_cancelled_or_saved(open_as, assert_acc
     page.get_by_role("button", name="Save", exact=True).click()
     shows(page, "bwr_1 = home")
     expect(marked).to_have_count(0)
+
+
+def test_a_verdict_on_a_removed_word_is_explained_and_let_go(open_as, corpus, annotator, screen):
+    page = open_as(annotator, screen)
+    remove_import(source=corpus.imports.get())
+    page.keyboard.press("u")
+    expect(page.locator("#toasts")).to_contain_text("is not saved. come.v is no longer in verbs, because the import")
+    expect(page.locator("#toasts").get_by_role("button")).to_have_text(["Dismiss"])
+    assert page.evaluate("localStorage.length") == 0
+    page.keyboard.press("6")
+    expect(page.locator("#toasts")).to_contain_text("This has been removed since the page was loaded")

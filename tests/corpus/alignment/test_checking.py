@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 
 from corpus.models import Change, Instance
+from corpus.services.removal import remove_import
 from corpus.services.tags import retag
 
 
@@ -84,3 +85,10 @@ def test_only_annotators_check(automatic, decide, reader, outsider, client, api)
         assert client.get(reverse("check-tags", args=["verbs"])).status_code == status
         assert decide(automatic[0], ["regressar"], ["vir"]).status_code == status
     assert api(outsider).get(reverse("api:automatic-tags", args=["verbs"])).status_code == 404
+
+
+def test_a_decision_on_a_removed_sentence_says_what_happened(automatic, decide):
+    remove_import(source=automatic[0].source)
+    answer = decide(automatic[0], ["regressar"], ["voltar"])
+    assert (answer.status_code, answer["Content-Type"]) == (404, "text/plain; charset=utf-8")
+    assert "its import has been removed" in answer.text
