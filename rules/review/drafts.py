@@ -8,6 +8,7 @@ from typing import Any
 
 from django.http import QueryDict
 
+from corpus.columns import current_senses
 from corpus.models import Sense, Word
 from corpus.table import Rows
 from rules.engine.conditions import Condition, Conditions, canonical
@@ -25,6 +26,8 @@ class Draft:
     conditions: Conditions
     sense: Sense
     source: Rule | None = None
+    #: The label that the form gave, if its sense has since been renamed or merged.
+    former_label: str = ""
 
     @property
     def text(self) -> str:
@@ -64,7 +67,20 @@ def read_draft(word: Word, form: QueryDict, source: Rule | None) -> Draft:
             for feature, op, values in rows
             if values.strip()
         )
-    return Draft(word, conditions, find_sense(word, label or form.get("sense", "")), source)
+    label = label or form.get("sense", "")
+    try:
+        return Draft(word, conditions, find_sense(word, label), source)
+    except InputError:
+        if sense := _once_called(word, label):
+            return Draft(word, conditions, sense, source, former_label=label)
+        raise
+
+
+def _once_called(word: Word, label: str) -> Sense | None:
+    merged = word.senses.filter(label=label).values_list("pk", flat=True)
+    renamed = word.changes.filter(sense__isnull=False, before__label=label).values_list("sense", flat=True)
+    pk = merged.first() or renamed.first()
+    return current_senses(word)[pk] if pk else None
 
 
 def split_values(text: str) -> tuple[str, ...]:

@@ -279,3 +279,16 @@ def test_a_verdict_on_a_removed_word_is_explained_and_let_go(open_as, corpus, an
     assert page.evaluate("localStorage.length") == 0
     page.keyboard.press("6")
     expect(page.locator("#toasts")).to_contain_text("This has been removed since the page was loaded")
+
+
+def test_a_draft_follows_a_sense_that_is_renamed_meanwhile(open_as, annotator, manager, rules, screen):
+    page = open_as(annotator, screen)
+    page.keyboard.press("e")
+    expect(page.locator("#rule-sense")).to_have_value("vir")
+    describe_sense(sense=rules["here"].sense, actor=manager, label="chegar")
+    page.get_by_label("Values").fill("here, there")
+    expect(page.locator("#preview")).to_contain_text("The sense “vir” is now “chegar”")
+    expect(page.locator("#rule-sense")).to_have_value("chegar")
+    describe_sense(sense=rules["here"].sense, actor=manager, label="aparecer")
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.locator("#card header code")).to_have_text("IF bwr_1 in {here, there} THEN aparecer")

@@ -2,7 +2,9 @@
 
 import pytest
 
+from corpus.services.tags import describe_sense
 from rules.engine.measures import MEASURES
+from rules.services.sense_merging import merge_senses
 from tests.rules.review.conftest import give
 
 
@@ -29,3 +31,14 @@ def test_an_undone_verdict_leaves_its_comment_in_the_box(page, api, manager, bac
     give(manager, undone, back, comment="new")
     api(manager).post("/api/v1/corpora/verbs/undo/")
     assert f'name="comment" value="{offered}"' in page(back.get_absolute_url())
+
+
+@pytest.mark.parametrize(("label", "now"), [("vir", "chegar"), ("regressar", "voltar"), ("42", "entrar")])
+def test_notation_may_name_a_sense_as_it_was_before_a_renaming_or_merge(client, manager, come, label, now):
+    senses = {sense.label: sense for sense in come.senses.all()}
+    for sense, new in (("vir", "chegar"), ("entrar", "42"), ("entrar", "entrar")):
+        describe_sense(sense=senses[sense], actor=manager, label=new)
+    merge_senses(sense=senses["regressar"], into=senses["voltar"], user=manager)
+    client.force_login(manager)
+    client.post(f"/c/verbs/review/{come.pk}/editor/", {"typed_in": "notation", "notation": f"bwr_1 = up THEN {label}"})
+    assert come.rules.get().sense.label == now
