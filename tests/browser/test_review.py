@@ -235,7 +235,9 @@ def test_a_comment_survives_an_undo_and_reaches_the_edited_rule(open_as, annotat
     page.get_by_role("button", name="Save", exact=True).click()
     shows(page, "bwr_1 in {here, there}")
     assert Verdict.objects.get().comment == "of place, mostly"
-    assert page.evaluate("sessionStorage.length") == 0
+    page.keyboard.press("z")
+    shows(page, "bwr_1 = here")
+    expect(page.get_by_role("button", name="unsaved draft")).to_have_count(0)
 
 
 def test_a_rule_draft_is_kept_until_it_is_cancelled_or_saved(open_as, assert_accessible, annotator, screen):
