@@ -66,6 +66,12 @@ def inventories(words: Sequence[Word]) -> dict[int, list[Entry]]:
     return {word.pk: by_word[word.pk] for word in words}
 
 
+def training_sizes(words: Iterable[Word]) -> Counter[int]:
+    """For each word's id, its tagged training instances, which are what rules are counted on."""
+    tagged = Instance.objects.visible().filter(word__in=words, split=Split.TRAIN).exclude(sense_ids=[])
+    return Counter(dict(tagged.values_list("word").annotate(Count("pk"))))
+
+
 def spelled_alike(entries: Iterable[Entry]) -> list[tuple[Entry, Entry]]:
     """Each sense that differs from a commoner one only in case or a full stop, with that one."""
     first: dict[str, Entry] = {}

@@ -10,12 +10,14 @@ from django.views.decorators.http import require_GET, require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from corpus.access import get_corpus
+from corpus.inventory import training_sizes
 from corpus.models import Role
 from corpus.tokens import fold
 from rules.access import get_rule
 from rules.models import Status
 from rules.models.review import verdict_label
 from rules.models.rules import UNDER_REVIEW
+from rules.review.idle_words import explained, without_rules
 from rules.review.responses import asked_rule, ids_in, open_desk, required_rule, show_desk
 from rules.review.timeline import undo_notice
 from rules.services import editing, history, verdicts
@@ -28,9 +30,10 @@ WORDS_LISTED = 20
 @require_GET
 def words(request: HttpRequest, name: str) -> HttpResponse:
     corpus = get_corpus(request, name)
-    rules = corpus.rules.visible().filter(status__in=UNDER_REVIEW)
+    found, rules = corpus.words.visible(), corpus.rules.visible().filter(status__in=UNDER_REVIEW)
     if search := request.GET.get("search", "").strip():
-        rules = rules.filter(word__in=corpus.words.filter(Q(name__icontains=search) | Q(lemma=fold(search))))
+        found = found.filter(Q(name__icontains=search) | Q(lemma=fold(search)))
+        rules = rules.filter(word__in=found)
     totals = rules.values("word").annotate(
         rules=Count("*"),
         accepted=Count("status", filter=Q(status=Status.ACCEPTED)),
@@ -38,8 +41,17 @@ def words(request: HttpRequest, name: str) -> HttpResponse:
     )
     page = page_of(request, totals.order_by("word__name"), WORDS_LISTED)
     by_id = corpus.words.in_bulk([row["word"] for row in page])
-    rows = [(by_id[row["word"]], row) for row in page]
-    return render(request, "review/words.html", {"corpus": corpus, "page": page, "rows": rows, "search": search})
+    sizes, idle = training_sizes(by_id.values()), without_rules(found)
+    context = {
+        "corpus": corpus,
+        "page": page,
+        "rows": [(by_id[row["word"]], sizes[row["word"]], row) for row in page],
+        "search": search,
+        "has_run": corpus.runs.filter(finished__isnull=False).exists(),
+    }
+    if not page.has_next():
+        context |= {"idle": explained(list(idle[:WORDS_LISTED])), "more_idle": idle[WORDS_LISTED:].count()}
+    return render(request, "review/words.html", context)
 
 
 @require_GET

@@ -294,3 +294,12 @@ def test_a_draft_follows_a_sense_that_is_renamed_meanwhile(open_as, annotator, m
     describe_sense(sense=rules["here"].sense, actor=manager, label="aparecer")
     page.get_by_role("button", name="Save", exact=True).click()
     expect(page.locator("#card header code")).to_have_text("IF bwr_1 in {here, there} THEN aparecer")
+
+
+def test_writing_the_first_rule_of_a_word(open_as, assert_accessible, annotator, come):
+    page = open_as(annotator, "/c/verbs/review/")
+    assert_accessible(page)
+    page.get_by_role("link", name="Write a rule for come.v").click()
+    page.get_by_label("Values").fill("in")
+    page.get_by_role("button", name="Save", exact=True).click()
+    shows(page, "bwr_1 = in")

@@ -151,3 +151,16 @@ def test_a_tmx_file_is_pointed_to_parallel_text(corpus, manager, client):
     page = client.post("/c/verbs/upload/preview/", {"file": sent}).text
     assert "A TMX file has translations but no senses" in page
     assert 'href="/c/verbs/align/"' in page
+
+
+def test_a_run_that_selects_nothing_says_what_to_do(client, page, run_jobs):
+    rows = [f"They came {number}.,come.v,{sense}" for number, sense in enumerate(["vir", "voltar"] * 3)]
+    preview = page("upload-preview", file=file("\n".join(["sentence,word,sense", *rows])))
+    finished = page("start-import", uploads=held(preview), induce="on")["HX-Redirect"]
+    run_jobs()
+    ended, review = client.get(finished).text, client.get("/c/verbs/review/").text
+    assert "Review the rules" not in ended
+    assert "Write rules yourself" in ended
+    assert "No rule was selected for review" in review
+    assert "The run found" in review
+    assert "Write a rule for come.v" in review

@@ -1,10 +1,14 @@
 """What the review pages say."""
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from corpus.services.tags import describe_sense
 from rules.engine.measures import MEASURES
 from rules.services.sense_merging import merge_senses
+from rules.views.review import WORDS_LISTED
+from tests.factories import add_rule, add_word
 from tests.rules.review.conftest import give
 
 
@@ -42,3 +46,24 @@ def test_notation_may_name_a_sense_as_it_was_before_a_renaming_or_merge(client, 
     client.force_login(manager)
     client.post(f"/c/verbs/review/{come.pk}/editor/", {"typed_in": "notation", "notation": f"bwr_1 = up THEN {label}"})
     assert come.rules.get().sense.label == now
+
+
+def test_a_word_is_listed_with_the_instances_that_cards_count(page, corpus, back):
+    add_word(corpus, "come.v", [("*come/VB", "vir", "test"), ("*come/VB", "vir", "dev"), ("*come/VB", "")])
+    assert f'<td class="num">{back.counts.total}</td>' in page("/c/verbs/review/")
+
+
+def test_words_without_rules_are_explained_in_as_many_queries_however_many(page, corpus, back):
+    def listed():
+        with CaptureQueriesContext(connection) as queries:
+            return page("/c/verbs/review/"), len(queries)
+
+    add_word(corpus, "go.v", [("*go/VB", "ir")])
+    _, few = listed()
+    for number in range(WORDS_LISTED):
+        add_word(corpus, f"w{number}.v", [("*w/VB", "x", "test")])
+    text, many = listed()
+    assert many <= few
+    for expected in ("No run has studied it", "It has no tagged training sentence", "And 1 more"):
+        assert expected in text
+    assert "Write a rule for come.v" not in text
