@@ -44,17 +44,20 @@ def percent(share: float | None, decimals: int = 0) -> str:
     return "–" if share is None else f"{share:.{decimals}%}"
 
 
+def _is_code(label: str) -> bool:
+    """A WordNet sense key or a bare number, which tells a reader nothing."""
+    return not any(map(str.isalpha, label)) or bool(SENSE_KEY.fullmatch(label))
+
+
 @register.filter
 def sense_name(labels: str | list[str], word: Word | None) -> str:
-    """Senses where there is room for little. A WordNet sense key tells a reader nothing, so its gloss stands in."""
-    return ", ".join(
-        word.glosses.get(label, label) if word and SENSE_KEY.fullmatch(label) else label for label in _listed(labels)
-    )
+    """Senses where there is room for little. A code's gloss stands in for it."""
+    return ", ".join(word.glosses.get(label, label) if word and _is_code(label) else label for label in _listed(labels))
 
 
 @register.filter
 def short_name(sense: Sense) -> str:
-    return sense.gloss if sense.gloss and SENSE_KEY.fullmatch(sense.label) else sense.label
+    return sense.gloss if sense.gloss and _is_code(sense.label) else sense.label
 
 
 @register.filter

@@ -67,3 +67,16 @@ def test_words_without_rules_are_explained_in_as_many_queries_however_many(page,
     for expected in ("No run has studied it", "It has no tagged training sentence", "And 1 more"):
         assert expected in text
     assert "Write a rule for come.v" not in text
+
+
+def test_a_gloss_stands_in_for_a_bare_code(page, corpus, manager):
+    word = add_word(corpus, "add.v", [("*add/VB up/RP", "42601"), ("*add/VB up/RP", "42602"), ("*add/VB", "say")])
+    for label, gloss in (("42601", "to combine"), ("42602", "to <total>"), ("say", "to remark")):
+        word.senses.filter(label=label).update(gloss=gloss)
+    give(manager, "useful", add_rule(word, "bwr_1 = up THEN 42602"))
+    card = page(add_rule(word, "pbwr_1 = rp THEN 42601").get_absolute_url())
+    assert "→ <bdi>to &lt;total&gt;</bdi></a> on" in card
+    for text in (card, page("/c/verbs/")):
+        assert "<bdi>to combine</bdi>" in text
+        assert "<bdi>4260" not in text
+    assert "<bdi>say</bdi>" in text
