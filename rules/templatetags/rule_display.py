@@ -21,6 +21,8 @@ from rules.review.desk import Desk
 
 register = template.Library()
 
+BRIEF_VALUES = 2
+
 
 def _value(condition: Condition, value: str) -> str:
     kind = "tag-value" if FEATURES[condition.feature].source == "part of speech" else "value"
@@ -38,10 +40,12 @@ def in_words(conditions: Conditions) -> SafeString:
 
 @register.filter
 def in_brief(conditions: Conditions) -> SafeString:
-    """The tested values alone."""
+    """The first few values of each condition, without the features."""
     return mark_safe(
         " + ".join(
-            "not " * (test.op == "not_in") + " / ".join(_value(test, value) for value in test.values)
+            "not " * (test.op == "not_in")
+            + " / ".join(_value(test, value) for value in test.values[:BRIEF_VALUES])
+            + " / …" * (len(test.values) > BRIEF_VALUES)
             for test in conditions
         )
     )

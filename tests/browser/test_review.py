@@ -303,3 +303,10 @@ def test_writing_the_first_rule_of_a_word(open_as, assert_accessible, annotator,
     page.get_by_label("Values").fill("in")
     page.get_by_role("button", name="Save", exact=True).click()
     shows(page, "bwr_1 = in")
+
+
+def test_a_long_rule_keeps_its_sense_in_the_queue(open_as, reader, come):
+    rule = add_rule(come, "near_5 in {instrumentation, measurement, state, substance} AND bwr_1 = here THEN vir")
+    page = open_as(reader, rule.get_absolute_url(), viewport={"width": 768, "height": 900})
+    expect(page.locator(".gist")).to_contain_text("instrumentation / measurement / …")
+    expect(page.locator(".gist").get_by_text("vir", exact=True)).to_be_in_viewport(ratio=0.99)
