@@ -20,6 +20,11 @@ class Feature(ABC):
     #: Whether an instance has a set of values, rather than one.
     many: bool = False
 
+    @property
+    def gives_tags(self) -> bool:
+        """Whether its values are part-of-speech tags, or runs of them."""
+        return False
+
     @abstractmethod
     def read(self, tokens: Tokens, target: int) -> Sequence[str] | None:
         """One instance's distinct values, or None when unknown. Only a `many` feature may give none or several."""
@@ -35,6 +40,10 @@ class TokenFeature(Feature):
 
     find: Callable[[Tokens, int], int | None]
     column: Literal["form_values", "lemma_values", "tag_values", "relation_values"] = "lemma_values"
+
+    @property
+    def gives_tags(self) -> bool:
+        return self.column == "tag_values"
 
     def read(self, tokens: Tokens, target: int) -> Sequence[str] | None:
         position = self.find(tokens, target)

@@ -39,6 +39,12 @@ class ScanFeature(Feature):
         return sorted({at for value, places in found if value and (values is None or value in values) for at in places})
 
 
+class TagRunFeature(ScanFeature):
+    @property
+    def gives_tags(self) -> bool:
+        return True
+
+
 @dataclass(frozen=True, kw_only=True)
 class WindowFeature(Feature):
     """The lemmas within a reach of the target, without the target itself."""
@@ -105,7 +111,7 @@ def _grams() -> Iterator[Feature]:
     ):
         words, tags = _gram(offsets, "lemma_values"), _gram(offsets, "tag_values")
         yield ScanFeature(name=f"gram_{name}", phrase=what.format("words"), source="n-gram", scan=words)
-        yield ScanFeature(name=f"pgram_{name}", phrase=what.format("tags"), source="n-gram", needs="tags", scan=tags)
+        yield TagRunFeature(name=f"pgram_{name}", phrase=what.format("tags"), source="n-gram", needs="tags", scan=tags)
 
 
 def _windows() -> Iterator[Feature]:

@@ -11,6 +11,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from corpus.features import FEATURES
 from corpus.features.relational import usable_features
+from corpus.tag_meanings import tag_meaning
 from rules.engine.conditions import Condition, Conditions
 from rules.engine.counts import Counts
 from rules.engine.measures import wilson_interval
@@ -24,17 +25,21 @@ register = template.Library()
 BRIEF_VALUES = 2
 
 
-def _value(condition: Condition, value: str) -> str:
-    kind = "tag-value" if FEATURES[condition.feature].source == "part of speech" else "value"
-    return f'<bdi class="{kind}">{escape(value)}</bdi>'
+def _value(condition: Condition, value: str, tagset: str = "") -> str:
+    if not FEATURES[condition.feature].gives_tags:
+        return f'<bdi class="value">{escape(value)}</bdi>'
+    meaning = tagset and tag_meaning(value, tagset)
+    explanation = meaning and f' <span class="muted">({escape(meaning)})</span>'
+    return f'<bdi class="tag-value">{escape(value)}</bdi>{explanation}'
 
 
 @register.filter
-def in_words(conditions: Conditions) -> SafeString:
+def in_words(conditions: Conditions, tagset: str = "") -> SafeString:
+    """With a tagset, each tag is followed by its meaning."""
     clauses = []
     for condition in conditions:
         subject, verb, values = clause(condition)
-        clauses.append(f"{escape(subject)} {verb} " + " or ".join(_value(condition, value) for value in values))
+        clauses.append(f"{escape(subject)} {verb} " + " or ".join(_value(condition, value, tagset) for value in values))
     return mark_safe(" and ".join(clauses))
 
 

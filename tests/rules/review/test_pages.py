@@ -3,8 +3,11 @@
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils.html import strip_tags
 
 from corpus.services.tags import describe_sense
+from corpus.tag_meanings import TAG_MEANINGS
+from corpus.tagsets import WORD_CLASSES
 from rules.engine.measures import MEASURES
 from rules.services.sense_merging import merge_senses
 from rules.views.review import WORDS_LISTED
@@ -80,3 +83,26 @@ def test_a_gloss_stands_in_for_a_bare_code(page, corpus, manager):
         assert "<bdi>to combine</bdi>" in text
         assert "<bdi>4260" not in text
     assert "<bdi>say</bdi>" in text
+
+
+@pytest.mark.parametrize(
+    ("tagset", "condition", "expected"),
+    [
+        ("pku", "pbwr_1 = p", "P (preposition)"),
+        ("ctb", "phead = vv", "VV (verb)"),
+        ("ud", "tag = propn", "PROPN (proper noun)"),
+        ("penn", 'pgram_lr = "prp _ rp"', "PRP _ RP (personal pronoun + the word + particle)"),
+        ("penn", "bwr_1 = in", "the next word is in then"),
+        ("other", "pbwr_1 = p", "the tag of the next word is p then"),
+    ],
+)
+def test_a_card_explains_the_tags_that_it_knows(page, corpus, come, tagset, condition, expected):
+    corpus.tagset = tagset
+    corpus.save()
+    text = strip_tags(page(add_rule(come, f"{condition} THEN vir").get_absolute_url()))
+    assert expected.lower() in " ".join(text.lower().split())
+
+
+def test_every_tag_with_a_word_class_has_a_meaning():
+    for tagset, classes in WORD_CLASSES.items():
+        assert classes.keys() <= TAG_MEANINGS[tagset].keys()
