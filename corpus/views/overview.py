@@ -10,6 +10,7 @@ from django.urls import path
 from django.views.decorators.http import require_GET
 
 from corpus.access import get_corpus
+from corpus.import_list import by_upload, listed
 from corpus.inventory import Entry, find_words, inventories
 from corpus.job_access import scope_of
 from corpus.models import Instance, Split
@@ -40,7 +41,8 @@ def show(request: HttpRequest, name: str) -> HttpResponse:
     search, order = request.GET.get("search", ""), request.GET.get("order", "")
     page = page_of(request, find_words(corpus, search, order), WORDS_A_PAGE)
     senses = inventories(list(page))
-    imports = list(corpus.imports.visible().order_by("-pk"))
+    uploads = by_upload(corpus)
+    imports = [part for parts in uploads for part in parts]
     automatic = Instance.objects.filter(source__in=imports, confidence__isnull=False).exclude(split=Split.TEST)
     context = {
         "corpus": corpus,
@@ -49,8 +51,8 @@ def show(request: HttpRequest, name: str) -> HttpResponse:
         "order": order,
         "page": page,
         "words": [(word, len(senses[word.pk]), list(_segments(senses[word.pk]))) for word in page],
-        "imports": imports[:IMPORTS_SHOWN],
-        "earlier_imports": len(imports[IMPORTS_SHOWN:]),
+        "imports": listed(corpus, uploads[:IMPORTS_SHOWN]),
+        "earlier_imports": len(uploads[IMPORTS_SHOWN:]),
         "automatic": automatic.count(),
         "lacking": missing_layers(corpus),
         "unknown_tagset": corpus.tagset and corpus.tagset not in WORD_CLASSES,

@@ -8,6 +8,7 @@ from django.urls import path
 from django.views.decorators.http import require_GET, require_http_methods
 
 from corpus.access import get_corpus
+from corpus.import_list import by_upload, listed
 from corpus.models import Change, Instance, Role
 from corpus.services.removal import parts_of, remove_import
 from wsdreview.paging import page_of
@@ -18,8 +19,10 @@ IMPORTS_A_PAGE = 50
 @require_GET
 def index(request: HttpRequest, name: str) -> HttpResponse:
     corpus = get_corpus(request, name)
-    page = page_of(request, corpus.imports.visible().order_by("-pk"), IMPORTS_A_PAGE)
-    return render(request, "corpus/imports.html", {"corpus": corpus, "page": page})
+    page = page_of(request, by_upload(corpus), IMPORTS_A_PAGE)
+    return render(
+        request, "corpus/imports.html", {"corpus": corpus, "page": page, "imports": listed(corpus, list(page))}
+    )
 
 
 @require_http_methods(["GET", "POST"])
@@ -34,8 +37,7 @@ def remove(request: HttpRequest, name: str, import_id: int) -> HttpResponse:
     context = {
         "corpus": corpus,
         "source": source,
-        "parts": parts,
-        "size": sum(part.size for part in parts),
+        "entry": listed(corpus, [parts])[0],
         "words": Instance.objects.filter(source__in=parts).values("word").distinct().count(),
         "checked": Change.objects.filter(instance__source__in=parts).values("instance").distinct().count(),
     }

@@ -89,3 +89,14 @@ def test_the_api_can_empty_a_corpus_for_files_of_another_tagset(wrong, admin, ap
     for pk in (wrong.pk, Import.objects.get(name="good.csv").pk):
         assert api(admin).delete(f"/api/v1/corpora/c/uploads/{pk}/").status_code == 204
     assert (Corpus.objects.get().tagset, Instance.objects.count()) == ("", 0)
+
+
+def test_an_upload_is_listed_once_with_its_splits_as_they_are_now(wrong, admin, client):
+    remove_import(source=Import.objects.get(name="good.csv"))
+    client.force_login(admin)
+    assert "2 train and 1 test instances" in client.get("/c/c/").text
+    set_dev_aside(corpus=wrong.corpus, share=0.5)
+    for address in ("/c/c/", "/c/c/imports/", f"/c/c/remove-import/{wrong.pk}/"):
+        page = client.get(address).text
+        assert "1 train, 1 dev and 1 test instances" in page
+        assert page.count("<bdi>wrong.csv</bdi>") == 1
