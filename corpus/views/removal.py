@@ -34,12 +34,13 @@ def remove(request: HttpRequest, name: str, import_id: int) -> HttpResponse:
         messages.success(request, f"Removed {source.name}, with its {count:,} instance{pluralize(count)}.")
         return redirect(corpus)
     parts = list(parts_of(source))
+    decisions = Change.objects.filter(instance__source__in=parts, undoes=None, undone_by=None)
     context = {
         "corpus": corpus,
         "source": source,
         "entry": listed(corpus, [parts])[0],
         "words": Instance.objects.filter(source__in=parts).values("word").distinct().count(),
-        "checked": Change.objects.filter(instance__source__in=parts).values("instance").distinct().count(),
+        "checked": decisions.values("instance").distinct().count(),
     }
     return render(request, "corpus/remove_import.html", context)
 

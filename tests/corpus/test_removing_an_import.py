@@ -1,6 +1,7 @@
 import pytest
 
 from corpus.models import Corpus, Import, Instance, Sentence, Word
+from corpus.services.changes import undo_change
 from corpus.services.imports import start_import
 from corpus.services.removal import remove_import
 from corpus.services.splits import put_dev_back, set_dev_aside
@@ -100,3 +101,10 @@ def test_an_upload_is_listed_once_with_its_splits_as_they_are_now(wrong, admin, 
         page = client.get(address).text
         assert "1 train, 1 dev and 1 test instances" in page
         assert page.count("<bdi>wrong.csv</bdi>") == 1
+
+
+def test_an_undone_correction_is_no_work_to_lose(wrong, admin, client):
+    change = retag(instance=wrong.instances.get(word__name="come"), senses=["voltar"], seen=None, actor=admin)
+    undo_change(change=change, actor=admin, corpus=Corpus.objects.visible_to(admin).get())
+    client.force_login(admin)
+    assert "of these tags" not in client.get(f"/c/c/remove-import/{wrong.pk}/").text
