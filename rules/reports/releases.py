@@ -4,6 +4,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from django.http import QueryDict
 
@@ -17,13 +18,22 @@ from rules.reports.tables import Heading, Row
 from wsdreview.errors import InputError
 
 MOST_BARS = 15
+RENAMED = "sense renamed"
+_KINDS = (*CHANGES, RENAMED)
 _RULES_KEY = ',"rules":'
+
+
+class _Released(NamedTuple):
+    word: str
+    text: str
+    sense: str
+    weight: float | None
 
 
 class Changes(Report):
     key = "releases"
     title = "Release changes"
-    description = "The rules that one release adds, removes, moves or weighs differently from another."
+    description = "The rules that one release adds, removes, moves, labels or weighs differently from another."
     empty = ("There is no difference to show. It takes two releases whose rules differ.", "Go to releases", "releases")
     choices = ("old", "new", "word")
     page_size = 50
@@ -65,21 +75,34 @@ class Changes(Report):
     def chart(self, items: Sequence[Difference], rows: list[Row]) -> BarChart:
         counts = Counter(difference[:2] for difference in self._differences)
         words = Counter(difference.word for difference in self._differences).most_common(MOST_BARS)
-        bars = [Bar(word, [counts[word, change] for change in CHANGES]) for word, _ in words]
-        return BarChart(f"{len(self._differences):,} changed rules", bars, [change.capitalize() for change in CHANGES])
+        bars = [Bar(word, [counts[word, change] for change in _KINDS]) for word, _ in words]
+        return BarChart(f"{len(self._differences):,} changed rules", bars, [change.capitalize() for change in _KINDS])
 
 
 @lru_cache(8)
 def _between(old_id: int, old_digest: str, new_id: int, new_digest: str) -> tuple[Difference, ...]:
     """Releases never change, so their large documents are read once."""
-    return tuple(differences(_listing(old_id, old_digest), _listing(new_id, new_digest)))
+    old, new = _rules(old_id, old_digest), _rules(new_id, new_digest)
+    latest = old | new
+    found = [one._replace(rule=latest[one.rule].text) for one in differences(_listing(old), _listing(new))]
+    found += [
+        Difference(rule.word, RENAMED, rule.text, old[key].sense, rule.sense)
+        for key, rule in new.items()
+        if key in old and old[key].sense != rule.sense
+    ]
+    return tuple(sorted(found, key=lambda difference: difference.word))
 
 
-def _listing(release_id: int, digest: str) -> Listing:
-    listing: dict[str, dict[str, float | None]] = defaultdict(dict)
+def _rules(release_id: int, digest: str) -> dict[str, _Released]:
+    """By id, which outlasts the renaming of a sense as a rule's text does not."""
     document = Release.objects.get(pk=release_id, digest=digest).document
     # The words before the rules can be nearly all of it. Inside a string, the key's quotes would be escaped.
     rules, _ = json.JSONDecoder().raw_decode(document, document.rindex(_RULES_KEY) + len(_RULES_KEY))
-    for rule in rules:
-        listing[rule["word"]][rule["text"]] = rule["weight"]
+    return {str(rule["id"]): _Released(rule["word"], rule["text"], rule["sense"], rule["weight"]) for rule in rules}
+
+
+def _listing(rules: dict[str, _Released]) -> Listing:
+    listing: dict[str, dict[str, float | None]] = defaultdict(dict)
+    for key, rule in rules.items():
+        listing[rule.word][key] = rule.weight
     return listing

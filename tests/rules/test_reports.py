@@ -5,6 +5,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from corpus.services.tags import describe_sense
 from rules.models.runs import Origin
 from rules.reports.catalogue import REPORTS
 from rules.services.releases import publish
@@ -104,6 +105,12 @@ def test_releases_are_compared_in_either_direction(reviewed, rows, api, reader):
     assert rows("releases", "word", "change", "rule") == [("come.v", "added", rule)]
     assert rows("releases", "change", "rule", "after", old=2, new=1, word="come") == [("removed", rule, "")]
     assert "no release 7" in api(reader).get(f"{API}releases/", {"old": 7}).json()["detail"]
+
+
+def test_a_renamed_sense_neither_adds_nor_removes_a_rule(reviewed, rows, corpus, manager):
+    describe_sense(sense=reviewed.senses.get(label="voltar"), actor=manager, label="retornar")
+    publish(corpus=corpus, user=manager)
+    assert rows("releases") == [("come.v", "sense renamed", "IF bwr_1 = back THEN retornar", "voltar", "retornar")]
 
 
 def test_every_report_is_a_page_a_csv_and_a_latex_table_and_names_no_judge(reviewed, client, api, colleague):
