@@ -2,7 +2,7 @@
 
 from corpus.models import Corpus
 from tests.browser.driver import expect
-from tests.factories import COME, add_word
+from tests.factories import COME, add_rule, add_word
 
 
 def test_a_tag_is_found_corrected_and_undone(open_as, corpus, come, annotator, assert_accessible):
@@ -65,3 +65,15 @@ def test_a_dev_split_is_set_aside_and_the_corpus_deleted(open_as, come, manager,
         expect(page.get_by_text(answer)).to_be_visible()
     assert not Corpus.objects.exists()
     assert_accessible(page)
+
+
+def test_a_narrow_screen_hides_no_sense_unannounced_and_keeps_glosses_to_a_line(open_as, reader, corpus):
+    word = add_word(corpus, "add.v", [("*add/VB up/RP", str(42601 + number)) for number in range(12)])
+    word.senses.update(gloss="to combine something with something else, often to increase the amount")
+    add_rule(word, "bwr_1 = up THEN 42601")
+    page = open_as(reader, f"/c/verbs/words/{word.pk}/", viewport={"width": 768, "height": 2000})
+    expect(page.locator(".senses > li").nth(9)).to_be_in_viewport(ratio=0.99)
+    page.get_by_text("2 more").click()
+    expect(page.locator(".senses > li").nth(11)).to_be_in_viewport(ratio=0.99)
+    page.goto("/c/verbs/rules/")
+    assert page.get_by_text("to combine").bounding_box()["height"] < 30
