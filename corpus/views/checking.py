@@ -36,8 +36,7 @@ def _place(data: QueryDict) -> tuple[str, int]:
 @require_GET
 def page(request: HttpRequest, name: str) -> HttpResponse:
     corpus = get_corpus(request, name, Role.ANNOTATOR)
-    words = checking.unchecked(corpus).values_list("word__name").annotate(Count("pk")).order_by("word__name")
-    return render(request, "corpus/check.html", _card(request, corpus, *_place(request.GET)) | {"words": words})
+    return render(request, "corpus/check.html", _card(request, corpus, *_place(request.GET)))
 
 
 @require_GET
@@ -81,9 +80,10 @@ def undo(request: HttpRequest, name: str, change_id: int) -> HttpResponse:
 
 def _card(request: HttpRequest, corpus: Corpus, word: str, at: int) -> dict[str, Any]:
     queue = checking.unchecked(corpus, word)
-    left = queue.count()
+    counts = dict(checking.unchecked(corpus).values_list("word__name").annotate(Count("pk")).order_by())
+    left = counts.setdefault(word, 0) if word else sum(counts.values())
     at = at if at < left else 0
-    context = {"corpus": corpus, "word": word, "at": at, "left": left}
+    context = {"corpus": corpus, "word": word, "at": at, "left": left, "words": sorted(counts.items())}
     context["last"] = checking.last_check(corpus, user_of(request))
     # Sorting ids alone keeps the sentences out of the sort.
     instance = (
