@@ -29,5 +29,13 @@ class InputError(ValueError):
         return "\n".join([self.message, *map(str, self.problems)])
 
 
+class ParameterError(InputError):
+    """Named parameters cannot be used. `fields` has the messages of each."""
+
+    def __init__(self, fields: dict[str, list[str]]) -> None:
+        super().__init__(" ".join(f"{name}: {messages[0]}" for name, messages in fields.items()))
+        self.fields = fields
+
+
 class ConflictError(InputError):
     """Someone else changed the object since the caller last saw it."""

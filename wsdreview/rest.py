@@ -16,7 +16,7 @@ from rest_framework.response import Response
 from rest_framework.settings import api_settings
 from rest_framework.utils.urls import replace_query_param
 
-from wsdreview.errors import InputError
+from wsdreview.errors import InputError, ParameterError
 from wsdreview.refusals import as_input_error, reason_missing, status_of
 
 Items = QuerySet[Any, Any] | Sequence[Any]
@@ -125,7 +125,8 @@ def handle_exception(error: Exception, context: dict[str, Any]) -> HttpResponse 
 
 
 def error_body(error: InputError) -> dict[str, Any]:
-    return {"detail": error.message, "problems": [asdict(problem) for problem in error.problems]}
+    fields = {"fields": error.fields} if isinstance(error, ParameterError) else {}
+    return {"detail": error.message, "problems": [asdict(problem) for problem in error.problems], **fields}
 
 
 def _field_errors(detail: object) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """The filter that the queue, the list of rules and the API share. Its state is the query string."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from typing import Any
 
@@ -17,7 +18,7 @@ from rules.models import Rule, Status
 from rules.models.rules import UNDER_REVIEW
 from rules.models.runs import Origin
 from rules.review.ranking import COMPARISONS, LABELS, PassingRules, RankedRules, Ranking, Threshold
-from wsdreview.errors import InputError
+from wsdreview.errors import InputError, ParameterError
 
 MAX_THRESHOLDS = 10
 #: The orderings that the database does by itself.
@@ -34,6 +35,14 @@ _STATUSES = {
     "review": UNDER_REVIEW,
     **{status.value: [status] for status in Status},
 }
+
+
+@contextmanager
+def _blamed_on(name: str) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise ParameterError({name: [error.message]}) from None
 
 
 class RuleFilter(forms.Form):
@@ -70,15 +79,20 @@ class RuleFilter(forms.Form):
     def __init__(self, query: QueryDict, **defaults: str) -> None:
         super().__init__(query)
         if not self.is_valid():
-            raise InputError(
-                " ".join(f"{name}: {errors[0]}{self._offer(name)}" for name, errors in self.errors.items())
-            )
+            raise ParameterError({name: [f"{errors[0]}{self._offer(name)}"] for name, errors in self.errors.items()})
         self.chosen: dict[str, Any] = {name: self.cleaned_data[name] or defaults.get(name, "") for name in self.fields}
-        self.thresholds = [Threshold.parse(text) for text in (self.chosen["where"] or [])[: MAX_THRESHOLDS + 1] if text]
+        with _blamed_on("feature"):
+            self._feature = self.chosen["feature"] and get_feature(self.chosen["feature"]).name
+        with _blamed_on("where"):
+            self.thresholds = self._read_thresholds()
+
+    def _read_thresholds(self) -> list[Threshold]:
+        thresholds = [Threshold.parse(text) for text in (self.chosen["where"] or [])[: MAX_THRESHOLDS + 1] if text]
         if self.chosen["measure"] and (limit := self.cleaned_data["limit"]) is not None:
-            self.thresholds.append(Threshold(self.chosen["measure"], self.chosen["comparison"] or ">=", limit))
-        if len(self.thresholds) > MAX_THRESHOLDS:
+            thresholds.append(Threshold(self.chosen["measure"], self.chosen["comparison"] or ">=", limit))
+        if len(thresholds) > MAX_THRESHOLDS:
             raise InputError(f"Give at most {MAX_THRESHOLDS} thresholds.")
+        return thresholds
 
     def _offer(self, name: str) -> str:
         choices = [value for value, _ in getattr(self.fields[name], "choices", ()) if value and value[0] != "-"]
@@ -120,8 +134,8 @@ class RuleFilter(forms.Form):
         if setting := chosen["setting"]:
             origins = Origin.objects.visible().filter(Q(setting=setting) | Q(learner=setting), rule=OuterRef("pk"))
             rules = rules.filter(Exists(origins))
-        if chosen["feature"]:
-            rules = rules.filter(conditions__icontains=f'"feature": "{get_feature(chosen["feature"]).name}"')
+        if self._feature:
+            rules = rules.filter(conditions__icontains=f'"feature": "{self._feature}"')
         if text := chosen["search"]:
             # The rules are of the right corpora already, and joining each sense to its word would cost more.
             named = (senses if word else Sense.objects).filter(label__icontains=text)

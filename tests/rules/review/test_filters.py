@@ -44,7 +44,9 @@ def test_filters_and_orders(listed, query, expected):
 
 @pytest.mark.parametrize("query", ["status=nice", "where=error", "where=luck>1", "ordering=luck", "feature=luck"])
 def test_a_bad_filter_is_refused(api, reader, query):
-    assert api(reader).get(f"/api/v1/rules/?{query}").status_code == 400
+    answer, name = api(reader).get(f"/api/v1/rules/?{query}"), query.partition("=")[0]
+    assert (answer.status_code, list(answer.json()["fields"])) == (400, [name])
+    assert answer.json()["detail"] == f"{name}: {answer.json()['fields'][name][0]}"
 
 
 def test_a_page_of_passing_rules_may_lie_beyond_the_first_read(listed, monkeypatch):
