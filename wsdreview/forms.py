@@ -5,7 +5,7 @@ from typing import Any
 from django.forms import BaseForm
 from django.forms.renderers import TemplatesSetting
 
-from wsdreview.errors import InputError
+from wsdreview.errors import InputError, ParameterError
 
 
 class FormRenderer(TemplatesSetting):
@@ -15,7 +15,7 @@ class FormRenderer(TemplatesSetting):
 def cleaned(form: BaseForm) -> dict[str, Any]:
     """The values of a form that only checks input and is not shown again, or an error that names each bad field."""
     if not form.is_valid():
-        raise InputError(" ".join(f"{name}: {errors[0]!s}" for name, errors in form.errors.items()))
+        raise ParameterError({name: list(map(str, errors)) for name, errors in form.errors.items()})
     return form.cleaned_data
 
 

@@ -105,6 +105,7 @@ def test_releases_are_compared_in_either_direction(reviewed, rows, api, reader):
     assert rows("releases", "word", "change", "rule") == [("come.v", "added", rule)]
     assert rows("releases", "change", "rule", "after", old=2, new=1, word="come") == [("removed", rule, "")]
     assert "no release 7" in api(reader).get(f"{API}releases/", {"old": 7}).json()["detail"]
+    assert list(api(reader).get(f"{API}releases/", {"old": "first"}).json()["fields"]) == ["old"]
 
 
 def test_a_renamed_sense_neither_adds_nor_removes_a_rule(reviewed, rows, corpus, manager):
