@@ -33,8 +33,11 @@ def record(
     """Give a locked subject these values, inside the caller's transaction."""
     before = {name: getattr(subject, name) for name in fields}
     changed = {name for name in fields if fields[name] != before[name]}
-    if "label" in changed and subject.word.senses.filter(label=fields["label"]).exists():
-        raise InputError(f"{subject.word} already has a sense “{fields['label']}”. Merge the two senses instead.")
+    if "label" in changed and (other := subject.word.senses.filter(label=fields["label"]).first()):
+        remedy = (
+            "It is merged: undo that to free its label." if other.merged_into_id else "Merge the two senses instead."
+        )
+        raise InputError(f"{subject.word} already has a sense “{other.label}”. {remedy}")
     for name, value in fields.items():
         setattr(subject, name, value)
     subject.save(update_fields=list(fields))

@@ -93,7 +93,8 @@ def _verdict(user: User, rules: Sequence[Rule], marks: Marks | None) -> Marks:
         own = rule.verdicts.filter(user=user).values(*VERDICT_FIELDS).first()
         if own and (own["useful"] or own["unexpected"]):
             return Marks(**own)
-    return Marks(useful=True, unexpected=False, comment="")
+    comment = rules[0].verdicts.filter(user=user).values_list("comment", flat=True).first()
+    return Marks(useful=True, unexpected=False, comment=comment or "")
 
 
 def replacement_notice(rule: Rule) -> str:

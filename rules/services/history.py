@@ -53,6 +53,8 @@ def record(
     undoes: Event | None = None,
 ) -> Event:
     """Set the subject's fields, and under "verdict" the actor's verdict. The caller holds the word's lock."""
+    if isinstance(subject, Rule) and _reopens_dispute(subject, actor, action, change):
+        change = change | {"decision": ""}
     before = _state(subject, actor, change)
     fields = {name: value for name, value in change.items() if name != "verdict"}
     if isinstance(subject, Rule):
@@ -77,6 +79,15 @@ def record(
         cause=cause,
         undoes=undoes,
     )
+
+
+def _reopens_dispute(rule: Rule, actor: User, action: Event.Action, change: State) -> bool:
+    """A manager's decision was about the verdicts that disagreed then. It does not settle a later disagreement."""
+    if not rule.decision or not change.get("verdict") or action in (Event.Action.FOLLOW, Event.Action.UNDO):
+        return False
+    accepting = {verdict.user_id: verdict.accepts for verdict in rule.verdicts.all()}
+    afterwards = accepting | {actor.pk: change["verdict"]["useful"] or change["verdict"]["unexpected"]}
+    return len(set(accepting.values())) < 2 <= len(set(afterwards.values()))
 
 
 def _state(subject: Rule | Sense, actor: User, names: Iterable[str]) -> State:

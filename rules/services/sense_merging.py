@@ -20,15 +20,22 @@ def merge_senses(*, sense: Sense, into: Sense, user: User) -> Event:
         raise InputError("Choose two different senses of the same word.")
     word = sense.word
     rules = sense.rules.visible().exclude(status__in=[Status.SUPERSEDED, Status.DROPPED], verdicts=None)
-    load_table(word, features_of(*(rule.tests for rule in rules)))
+    replaced = sense.rules.visible().filter(status=Status.SUPERSEDED).order_by("pk")
+    load_table(word, features_of(*(rule.tests for rule in [*rules, *replaced])))
     with transaction.atomic():
         lock_words([word.pk])
         if Sense.objects.filter(pk__in=[sense.pk, into.pk], merged_into__isnull=False).exists():
             raise ConflictError("One of these senses has been merged already.")
         event = record(sense, user, Event.Action.MERGE_SENSE, {"merged_into_id": into.pk})
+        earlier = list(replaced.values_list("pk", flat=True))
         for rule in rules.filter(superseded_by=None).select_related("corpus", "word").order_by("pk"):
             twin = stored(draft_rule(word, rule.tests, into))
             _follow(rule, [twin, *successors(twin)], user, event)
+        for rule in Rule.objects.filter(pk__in=earlier).order_by("pk"):
+            # What was edited away stays away when a later run finds it with the other sense.
+            twin = stored(draft_rule(word, rule.tests, into))
+            if twin.status == Status.DROPPED and twin not in (line := successors(rule)):
+                record(twin, user, Event.Action.SUPERSEDE, {"superseded_by_id": line[-1].pk}, cause=event)
     return event
 
 

@@ -42,6 +42,16 @@ def test_a_rule_once_edited_into_the_merged_sense_comes_back(api, manager, come,
     assert status(back) == "accepted"
 
 
+def test_a_rule_that_was_edited_away_stays_away_under_the_other_sense(api, manager, come):
+    rule = add_rule(come, "bwr_2 = home THEN regressar")
+    api(manager).post(f"/api/v1/rules/{rule.pk}/edit/", {"text": "bwr_2 in {home, house} THEN regressar"})
+    event = merge(api(manager), come, "regressar", "voltar").json()["event"]
+    twin = Rule.objects.get(notation="bwr_2 = home", sense__label="voltar")
+    assert twin.superseded_by.text == "IF bwr_2 in {home, house} THEN voltar"
+    assert api(manager).post(f"/api/v1/events/{event}/undo/").status_code == 200
+    assert (status(rule), status(twin)) == ("superseded", "dropped")
+
+
 def test_refusals(api, manager, annotator, come):
     assert merge(api(annotator), come, "regressar", "voltar").status_code == 403
     assert merge(api(manager), come, "voltar", "voltar").status_code == 400

@@ -81,6 +81,27 @@ def test_a_manager_settles_a_dispute_and_is_not_overwritten(api, annotator, coll
     assert api(admin).put(url, {"accept": True, "version": settled["version"]}).json()["status"] == "accepted"
 
 
+def test_a_decision_does_not_settle_a_later_dispute(api, annotator, colleague, manager, back):
+    give(annotator, "useful", back)
+    give(colleague, "reject", back)
+    api(manager).put(f"/api/v1/rules/{back.pk}/decision/", {"accept": True})
+    give(annotator, "reject", back)
+    assert status(back) == "rejected"
+    give(colleague, "useful", back)
+    assert status(back) == "disputed"
+    for actor, expected in ((colleague, "rejected"), (annotator, "accepted")):
+        event = Event.objects.filter(actor=actor, action="verdict").latest("pk")
+        assert api(actor).post(f"/api/v1/events/{event.pk}/undo/").status_code == 200
+        assert status(back) == expected
+
+
+def test_a_merge_keeps_the_comment_on_the_rule_that_stays(api, annotator, come, back):
+    give(annotator, "reject", back, comment="too wide")
+    variant = add_rule(come, "bwr_1 = back AND bwr_2 = today THEN voltar")
+    api(annotator).post("/api/v1/rules/merge/", {"rules": [variant.pk, back.pk], "keep": back.pk})
+    assert (status(variant), back.verdicts.get().comment) == ("superseded", "too wide")
+
+
 def test_outcomes_follow_the_number_of_verdicts_needed(api, annotator, manager, back):
     give(annotator, "useful", back)
     for needed, expected in ((2, "selected"), (1, "accepted")):
