@@ -12,6 +12,7 @@ from rules.engine.notation import MAX_LENGTH, parse_rule, write_rule
 from rules.engine.wording import describe
 from rules.models import Rule, Status, Verdict
 from rules.services.editing import find_sense
+from rules.services.recount import freshen
 from rules.services.verdicts import MAX_COMMENT, Marks
 from rules.shapes import rules_json
 from wsdreview.errors import InputError
@@ -83,6 +84,7 @@ def brief(rule: MatchedRule) -> dict[str, Any]:
 
 def full(rules: Sequence[Rule]) -> list[dict[str, Any]]:
     """The shape that `RuleSerializer` documents, built directly because a serializer would double a page's time."""
+    freshen(rules)
     return [
         shape
         | {

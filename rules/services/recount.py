@@ -1,6 +1,6 @@
 """Keeps rules' plain counts in step with their word's instances."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
@@ -40,6 +40,16 @@ def recount_stale(corpus: Corpus, progress: Callable[[int, int, str], object] = 
         progress(done, len(words), word.name)
         recount(word)
     return len(words)
+
+
+def freshen(rules: Sequence[Rule]) -> None:
+    """Give loaded rules their current counts, without waiting for the job. If none is stale, this is one query."""
+    if stale := list(stale_words().filter(pk__in={rule.word_id for rule in rules})):
+        for word in stale:
+            recount(word)
+        counts = Rule.objects.only(*COUNT_FIELDS).in_bulk([rule.pk for rule in rules])
+        for rule in rules:
+            vars(rule).update({name: getattr(counts.get(rule.pk, rule), name) for name in COUNT_FIELDS})
 
 
 def _try_recount(word: Word) -> bool:

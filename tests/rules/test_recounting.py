@@ -1,3 +1,5 @@
+import pytest
+
 from corpus.models import Word
 from corpus.services.tags import retag
 from rules.services import recount as service
@@ -30,6 +32,14 @@ def test_counts_follow_a_corrected_tag_even_through_an_old_word_object(come, man
     retag(instance=come.instances.get(sentence__text="you come back home"), senses=["voltar"], seen=None, actor=manager)
     assert recount(come)
     assert counts(rule) == (7, 0, 1, 12, 0, 0)
+
+
+@pytest.mark.parametrize("path", ["{pk}/", "?corpus=verbs"])
+def test_the_api_does_not_wait_for_the_recount(api, reader, corpus, come, path):
+    rule = add_rule(come, BACK)
+    add_word(corpus, "come.v", [("*come back", "voltar")])
+    answer = api(reader).get("/api/v1/rules/" + path.format(pk=rule.pk)).json()
+    assert answer.get("results", [answer])[0]["counts"]["right"] == 7
 
 
 def test_fresh_counts_cost_one_query(corpus, come, django_assert_num_queries):
