@@ -11,6 +11,7 @@ from corpus.tagsets import WORD_CLASSES, WordClass
 from corpus.tokens import Span, Tokens, fold
 
 POS_CLASSES = {"n": WordClass.NOUN, "v": WordClass.VERB, "a": WordClass.ADJECTIVE, "r": WordClass.ADVERB}
+ALIAS_SHARE = 0.02
 
 # Forms that are also words of their own, which the dictionary therefore leaves alone.
 _IRREGULAR = {
@@ -50,11 +51,19 @@ def has_pos(tokens: Tokens, position: int, pos: str) -> bool:
 
 
 def alias_at(tokens: Tokens, position: int, lemma: str) -> str:
-    """The folded form of a word's token, if its lemma would not lead to the word. A phrase's first word is none."""
-    if tokens.lemmas and fold(tokens.lemmas[position]) == lemma:
+    """The folded form of a word's token, if its lemma would not lead to the word.
+
+    A phrase's first word is none, nor is a name, such as those that SemCor gives as instances of person.
+    """
+    form = tokens.forms[position]
+    if (tokens.lemmas and fold(tokens.lemmas[position]) == lemma) or (position and form[0].isupper()):
         return ""
-    form = fold(tokens.forms[position])
-    return form if len(WORD.findall(form)) >= len(WORD.findall(lemma)) else ""
+    return fold(form) if len(WORD.findall(form)) >= len(WORD.findall(lemma)) else ""
+
+
+def is_likely_alias(form: str, lemma: str, count: int, instances: int) -> bool:
+    """One that looks unlike its lemma must be common, or a single wrong mark would turn another word into this one."""
+    return form.startswith(lemma[: max(3, len(lemma) - 2)]) or count >= max(2, ALIAS_SHARE * instances)
 
 
 def positions(forms: Sequence[str], lemmas: Sequence[str], lemma: str) -> list[range]:

@@ -10,7 +10,7 @@ from typing import Any
 
 from corpus.tagging.languages import UNSPACED, configured_model, model_installed
 from corpus.tagging.tags import ASK, TAGSETS, convert
-from corpus.tagging.text import WORD, lemmatizer
+from corpus.tagging.text import CLITICS, WORD, lemmatizer
 from corpus.tokens import Span, Tokens
 from wsdreview.errors import InputError
 
@@ -70,6 +70,8 @@ class Tagger:
         """Only the forms. A token starts and ends with each span of `keep`, and one without a space is one token."""
         with _lock:
             bounds = {at for token in self.nlp.tokenizer(text) for at in (token.idx, token.idx + len(token))}
+        if clitics := CLITICS.get(self.language):
+            bounds.update(found.start() for found in clitics.finditer(text))
         for start, end in keep:
             if len(text[start:end].split()) == 1:
                 bounds.difference_update(range(start, end))

@@ -14,6 +14,9 @@ _ABBREVIATION = re.compile(
     r"(?:\b(?:[^\W\d_]|Mrs?|Ms|Dra?|Sra?|Jr|St|Prof|Gen|Gov|Sen|Rep|Rev|Lt|Col|Capt|Sgt|Mt|Nos?|[Ff]igs?|[Vv]ol|vs|cf|pp"
     r"|Jan|Feb|Aug|Sept?|Oct|Nov|Dec))$"
 )
+_PRONOUN = "me|te|se|nos|vos|lhes?|[ln]?[oa]s?"
+#: Where a verb ends and its pronouns begin, in the languages whose tokenizer leaves them joined: dá-me, dá-lo-ei.
+CLITICS = {"pt": re.compile(rf"(?<=\w)(?:-(?:{_PRONOUN})){{1,2}}(?:-(?:ei|ás?|emos|ão|ias?|íamos|iam))?(?![\w-])")}
 # simplemma gives a dialect's "gan".
 _CORRECTIONS = {("en", "gone"): "go"}
 

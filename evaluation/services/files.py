@@ -66,7 +66,7 @@ def submit_file(
     if kind == "mucow" and not suite:
         raise InputError("Give the MuCoW suite too: its key, or the JSON file of a scoring suite.")
     if kind == "translations" and not (language or corpus.target_language):
-        raise InputError(f"{corpus.name} has no target language. Say which language the translations are in.")
+        raise InputError(f"{corpus.name} has no target language. Say which language the translations are in (--to).")
     language = language_code(language) if language else corpus.target_language
     given = {"file": file, **({"suite": suite, "lemmas": lemmas} if kind == "mucow" else {})}
     params = {

@@ -29,7 +29,8 @@ MAX_OCCURRENCES = 250
 _BATCH = 200
 #: Sentences on each side that make the wider context.
 _NEIGHBOURS = 2
-_MARKED = re.compile(r"<head>\s*+([^<>\s]++(?:\s++[^<>\s]++)*+)\s*+</head>", re.IGNORECASE)
+_SATELLITE = re.compile(r"</?sat(?:\s[^<>]{0,200})?>", re.IGNORECASE)
+_MARKED = re.compile(r"<head(?:\s[^<>]{0,200})?>\s*+([^<>\s]++(?:\s++[^<>\s]++)*+)\s*+</head>", re.IGNORECASE)
 
 Notify = Callable[[str], object]
 
@@ -163,7 +164,7 @@ class Disambiguator:
             own = [(first - start, min(last, end) - start) for first, last in marks if start <= first < end]
             if marks and not own:
                 continue
-            tokens = tagger.split(text[start:end], own or self._lexicon.cuts(text[start:end]))
+            tokens = tagger.split(text[start:end], own or list(self._lexicon.compound_spans(text[start:end])))
             if not own and self.rule_set.language in UNSPACED:
                 tokens.forms = self._lexicon.resegmented(tokens.forms)
             if not own and not any(map(self._screen, tokens.forms)):
@@ -205,7 +206,7 @@ class Disambiguator:
 def _without_marks(text: str) -> tuple[str, list[Span]]:
     """The text without its <head> marks, and where the marked words are in what is left."""
     plain, marks = "", []
-    for number, part in enumerate(_MARKED.split(text)):
+    for number, part in enumerate(_MARKED.split(_SATELLITE.sub("", text))):
         if number % 2:
             marks.append((len(plain), len(plain) + len(part)))
         plain += part

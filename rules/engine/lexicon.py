@@ -1,7 +1,7 @@
 """Finds a rule set's words in a sentence, however a tokenizer has cut them or a tagger has named them."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from corpus.tagging.languages import UNSPACED
 from corpus.tagging.locate import dictionary_spans, has_pos, positions
@@ -32,25 +32,19 @@ class Lexicon:
                 self._compounds[first[0]].append(lemma)
         self._longest = max(map(len, self.by_lemma), default=0)
 
-    def cuts(self, text: str) -> list[Span]:
-        """What must be a token in raw text, as it was in the corpus: e-mail, and the verb of deu-me."""
-        if self.language in UNSPACED:
-            return []
-        spans = [span for lemma in self._compounds_in(text) for span in dictionary_spans(text, lemma, self.language)]
-        for part in WORD.finditer(text) if "-" in text else ():
-            free = text[part.end() : part.end() + 1] == "-" and not any(a <= part.start() < b for a, b in spans)
-            if free and any(word.pos == "v" for word in self._spelt(fold(part[0]))):
-                spans.append(part.span())
-        return spans
+    def compound_spans(self, text: str) -> dict[Span, WordRules]:
+        """Where a word such as e-mail is, which must be one token, as it was in the corpus."""
+        lemmas = () if self.language in UNSPACED else self._compounds_in(text)
+        return {
+            span: self.by_lemma[lemma][0]
+            for lemma in lemmas
+            for span in dictionary_spans(text, lemma, self.language)
+            if " " not in text[slice(*span)]
+        }
 
     def _compounds_in(self, text: str) -> list[str]:
         firsts = self._compounds.keys() & WORD.findall(fold(text)) if self._compounds else ()
         return [lemma for first in firsts for lemma in self._compounds[first] if {" ", "_"}.isdisjoint(lemma)]
-
-    def _spelt(self, form: str) -> list[WordRules]:
-        """The words that a form can be, going by the dictionary alone."""
-        lemmas = (self.by_lemma.get(lemma) for lemma in (form, lemmatizer(self.language)(form)))
-        return next(filter(None, lemmas), None) or self.by_form.get(form, [])
 
     def resegmented(self, forms: list[str]) -> list[str]:
         """A segmenter may cut a word that the corpus has whole (动 摇), or bury it in a longer token (新天地).
@@ -69,42 +63,49 @@ class Lexicon:
         return joined
 
     def occurrences(self, tokens: Tokens) -> list[Occurrence]:
-        """In order."""
+        """In order. A word inside a phrase that is found is not found by itself."""
         found = {
-            (at, word.name): word
+            at: words
             for at, (lemma, form) in enumerate(zip(tokens.lemma_values, tokens.form_values, strict=True))
-            if lemma in self.by_lemma or form in self.by_form
-            for word in self._words_at(tokens, at)
+            if (lemma in self.by_lemma or form in self.by_form) and (words := self._words_at(tokens, at))
         }
-        if not self._compounds:
-            return [(at, word) for (at, _), word in found.items()]
-        # A tagger's guess at a compound's part of speech is too poor to go by.
-        taken = {at for at, _ in found}
-        found |= {(at, word.name): word for at, word in self._compound_occurrences(tokens) if at not in taken}
-        found |= {(at, word.name): word for at, word in self._phrases(tokens)}
-        return [(at, found[at, name]) for at, name in sorted(found)]
+        if self._compounds:
+            if spans := self.compound_spans(tokens.text):
+                # A tagger's guess at a compound's part of speech is too poor to go by.
+                found = {at: [spans[span]] for at, span in enumerate(tokens.spans()) if span in spans} | found
+            for run, words in self._phrases(tokens):
+                found = {at: own for at, own in found.items() if at not in run} | {run[0]: words}
+        return [(at, word) for at in sorted(found) for word in found[at]]
 
     def _words_at(self, tokens: Tokens, at: int) -> list[WordRules]:
-        """An alias gives way to a word that has the token's lemma, as 's for have does to be."""
+        """A form counts only where the lemma leads to no word: 's is be before it is have."""
         lemma, form = tokens.lemma_values[at], tokens.form_values[at]
-        words = [word for word in self.by_lemma.get(lemma, ()) if has_pos(tokens, at, word.pos)]
-        if words and form == lemma:
-            return words
-        others = (word for word in self.by_form.get(form, ()) if not words or word.lemma == form)
-        return words + [word for word in others if has_pos(tokens, at, word.pos)]
+        words = _fitting(self.by_lemma.get(lemma, ()), tokens, at)
+        others = [word for word in self.by_form.get(form, ()) if not words or word.lemma == form != lemma]
+        return words + _fitting(others, tokens, at) if others else words
 
-    def _compound_occurrences(self, tokens: Tokens) -> Iterator[Occurrence]:
-        for lemma in self._compounds_in(tokens.text):
-            spans = dictionary_spans(tokens.text, lemma, self.language)
-            yield from ((at, self.by_lemma[lemma][0]) for at, span in enumerate(tokens.spans()) if span in spans)
-
-    def _phrases(self, tokens: Tokens) -> Iterator[Occurrence]:
+    def _phrases(self, tokens: Tokens) -> Iterator[tuple[range, list[WordRules]]]:
+        """The shortest first. A hyphen may stand between the words, as in high-school."""
         forms, lemmas = tokens.form_values, tokens.lemma_values
-        for first in self._compounds.keys() & {*lemmas, *forms}:
-            for lemma in self._compounds[first]:
-                runs = [run for run in positions(forms, lemmas, lemma) if len(run) > 1]
-                yield from ((run[0], word) for run in runs for word in self.by_lemma[lemma])
+        wanted = [lemma for first in self._compounds.keys() & {*lemmas, *forms} for lemma in self._compounds[first]]
+        if not wanted:
+            return
+        kept = [at for at, form in enumerate(forms) if form != "-"]
+        forms, lemmas = [forms[at] for at in kept], [lemmas[at] for at in kept]
+        for lemma in sorted(wanted, key=lambda lemma: (len(lemma), lemma)):
+            runs = (run for run in positions(forms, lemmas, lemma) if len(run) > 1)
+            yield from ((range(kept[run[0]], kept[run[-1]] + 1), self.by_lemma[lemma]) for run in runs)
 
     def guess(self, tokens: Tokens, at: int) -> list[WordRules]:
         """The word, if any, at a token that a writer has marked, who knows better than the tagger that it is one."""
-        return (self.by_lemma.get(tokens.lemma_values[at]) or self._spelt(tokens.form_values[at]))[:1]
+        form = tokens.form_values[at]
+        forms = form, *WORD.findall(form)[:1]
+        spellings = tokens.lemma_values[at], *forms, *map(lemmatizer(self.language), forms)
+        known = (self.by_lemma.get(spelling) or self.by_form.get(spelling) for spelling in spellings)
+        return next(filter(None, known), [])[:1]
+
+
+def _fitting(words: Iterable[WordRules], tokens: Tokens, at: int) -> list[WordRules]:
+    """A word with no part of speech has the uses that none of its namesakes has."""
+    fitting = [word for word in words if has_pos(tokens, at, word.pos)]
+    return [word for word in fitting if word.pos] or fitting if len(fitting) > 1 else fitting

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, NamedTuple
 
-from django.db.models import OuterRef, QuerySet, Subquery, prefetch_related_objects
+from django.db.models import Count, OuterRef, QuerySet, Subquery, prefetch_related_objects
 
 from corpus.columns import label_tables, load_table
 from corpus.features import FEATURES, wordnet
 from corpus.models import Corpus, Instance, Sense, Split, Word
 from corpus.table import Table
+from corpus.tagging.locate import is_likely_alias
 from rules.engine.assembly import Ranked, assemble, in_order
 from rules.engine.conditions import features_of
 from rules.engine.ruleset import Entry, RuleSet, WordRules
@@ -88,8 +89,10 @@ def build_words(corpus: Corpus, status: str, words: Collection[Word] | None = No
 def _aliases(words: Collection[Word]) -> dict[int, list[str]]:
     found = defaultdict(list)
     instances = Instance.objects.visible().filter(word__in=words, split=Split.TRAIN).exclude(alias="")
-    for word_id, alias in sorted(instances.values_list("word", "alias").distinct()):
-        found[word_id].append(alias)
+    by_id = {word.pk: word for word in words}
+    for word_id, alias, count in sorted(instances.values_list("word", "alias").annotate(Count("pk"))):
+        if is_likely_alias(alias, by_id[word_id].lemma, count, by_id[word_id].size):
+            found[word_id].append(alias)
     return found
 
 

@@ -117,3 +117,8 @@ def test_spans_are_in_order_and_hold_their_token_or_nothing(text, forms):
     assert all(text[start:end] in (form, "") for form, (start, end) in zip(forms, spans, strict=True))
     bounds = [at for span in spans for at in span]
     assert bounds == sorted(bounds)
+
+
+def test_a_portuguese_verb_is_parted_from_its_pronouns():
+    forms = get_tagger("pt", model="").split("Dê-me o guarda-chuva e dá-lo-ei.").forms
+    assert forms == ["Dê", "-me", "o", "guarda-chuva", "e", "dá", "-lo-ei", "."]

@@ -124,12 +124,19 @@ def test_chinese_is_segmented_and_tagged_as_its_corpus_was(chinese):
                 "c++": ["I write C++ daily."],
                 "can.v": ["I can swim."],
                 "data.n": ["I have the data."],
-                "good.a": ["He is <head>better</head> now."],
+                "good.a": ["He is <head>better</head> now.", "She is <head>better</head> today."],
                 "hot dog.n": ["He ate two hot dogs."],
                 "look after.v": ["They <head>looked after</head> him.", "We <head>look</head> after her."],
             },
         ),
-        ("pt", False, {"ir.v": ["Ele <head>foi</head> lá."], "dar.v": ["Ele deu-me o livro."]}),
+        (
+            "pt",
+            False,
+            {
+                "ir.v": ["Ele <head>foi</head> lá.", "Ela <head>foi</head> cedo."],
+                "dar.v": ["Ele deu-me o livro.", "<head>Dá-lo-ei</head> hoje."],
+            },
+        ),
         ("ja", False, {"プログラム": ["これはプログラムです。"]}),
     ],
 )
@@ -143,6 +150,31 @@ def test_a_release_finds_its_words_in_its_own_training_sentences(db, request, tm
     expected = [(line, word) for line, (_, word) in enumerate(pairs, 1)]
     for texts in ([text for text, _ in pairs], [re.sub("</?head>", "", text) for text, _ in pairs]):
         assert [(answer.line, answer.word) for answer in disambiguator.disambiguate(texts)] == expected
+
+
+def test_a_name_or_one_wrong_mark_makes_no_alias(db, english, tmp_path):
+    texts = ["He <head>has</head> come.", "We saw <head>Day</head>.", "I met <head>Day</head>.", "They come."]
+    (tmp_path / "a.csv").write_text("sentence,word,sense\n" + "".join(f"{text},come,x\n" for text in texts))
+    command("import_corpus", "odd", tmp_path / "a.csv", "--language", "en")
+    assert json.loads(command("export_rules", "odd", "--format", "json"))["words"][0]["aliases"] == []
+
+
+@pytest.mark.parametrize(
+    ("names", "text", "found"),
+    [
+        (["like", "like.v"], "I like dogs like these.", ["like.v", "like"]),
+        (
+            ["well.r", "well-known.a"],
+            "He is well known. She is well-known, and sings well.",
+            ["well-known.a"] * 2 + ["well.r"],
+        ),
+        (["high_school.n", "school.n"], "A high-school teacher left school.", ["high_school.n", "school.n"]),
+        (["come.v", "go.v"], 'She <head sats="x">came</head> <sat id="x">back</sat> and went out.', ["come.v"]),
+    ],
+)
+def test_each_occurrence_is_answered_once(english, names, text, found):
+    words = {name: rule_set(name).words[name] for name in names}
+    assert [one.word for one in Disambiguator(RuleSet("en", "penn", words)).disambiguate(text)] == found
 
 
 def test_a_form_that_spells_a_verb_is_not_that_verb(english):
