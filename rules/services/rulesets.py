@@ -86,17 +86,16 @@ def build_words(corpus: Corpus, status: str, words: Collection[Word] | None = No
                 yield _for_readers(built, aliases[word.pk])
 
 
-def _aliases(words: Collection[Word]) -> dict[int, list[str]]:
-    found = defaultdict(list)
+def _aliases(words: Collection[Word]) -> dict[int, dict[str, int]]:
+    """By word id, how many training instances have each."""
+    found: dict[int, dict[str, int]] = defaultdict(dict)
     instances = Instance.objects.visible().filter(word__in=words, split=Split.TRAIN).exclude(alias="")
-    by_id = {word.pk: word for word in words}
-    for word_id, alias, count in sorted(instances.values_list("word", "alias").annotate(Count("pk"))):
-        if is_likely_alias(alias, by_id[word_id].lemma, count, by_id[word_id].size):
-            found[word_id].append(alias)
+    for word_id, alias, count in instances.values_list("word", "alias").annotate(Count("pk")):
+        found[word_id][alias] = count
     return found
 
 
-def _for_readers(built: Built, aliases: list[str]) -> Built:
+def _for_readers(built: Built, aliases: dict[str, int]) -> Built:
     word = built.word
     known = {sense.label: sense for sense in word.senses.all()}
     if any(sense.label not in known for sense in built.rule_set.senses):
@@ -105,7 +104,9 @@ def _for_readers(built: Built, aliases: list[str]) -> Built:
         sense._replace(gloss=known[sense.label].gloss, translations=tuple(known[sense.label].translations))
         for sense in built.rule_set.senses
     )
-    return replace(built, rule_set=replace(built.rule_set, senses=senses, aliases=tuple(aliases)))
+    size = built.table.tagged("train").bit_count()
+    likely = sorted(form for form, count in aliases.items() if is_likely_alias(form, word.lemma, count, size))
+    return replace(built, rule_set=replace(built.rule_set, senses=senses, aliases=tuple(likely)))
 
 
 def to_rule_set(corpus: Corpus, words: Iterable[WordRules]) -> RuleSet:

@@ -15,9 +15,9 @@ from rules.engine.weights import Floats
 #: How many instances are made up.
 MADE = 2_000
 #: Together they count as this many for each real one, up to a total beyond which real data speaks for itself.
-WORTH_EACH, MAX_WORTH = 8, 2_000
+WORTH_EACH, MAX_WORTH = 12, 2_000
 #: The chance that a part of a made-up instance comes from its second parent.
-MIX = 0.35
+MIX = 0.45
 # The parts that are swapped whole, because their features repeat each other. Any other feature is on the right.
 _PARTS = [r"form|tag|case", r".*wl_.|p?gram_l\d|left_.|subj.*|p?head.*|rel|det|mod|col_(6|8|10)", r"near_.*", r".*"]
 

@@ -20,7 +20,7 @@ MIN_RIGHT = 2
 #: And on this share of those that it matches, as well as on more than its sense's share.
 MIN_PRECISION = 0.25
 #: The penalty on squared weights, as a share of the instances and at most.
-RIDGE_SHARE, MAX_RIDGE = 0.01, 10.0
+RIDGE_SHARE, MAX_RIDGE = 0.015, 15.0
 #: The share by which another value, and another condition, must raise a rule's gain.
 VALUE_COST, CONDITION_COST = 0.03, 0.15
 #: The search ends when no rule gains this much, in twice the nats saved.
