@@ -13,6 +13,10 @@ from corpus.tokens import Tokens, fold
 
 # A hyphen ends a word, which frees a verb from its clitics (dá-me). An apostrophe does not: lemmatisers know l'arbre.
 _TOKEN = re.compile(rf"{WORD.pattern}(?:['’]{WORD.pattern})*|\S")
+# English contractions are two words, and are cut where spaCy cuts them: it|'s, do|n't.
+_CONTRACTION = re.compile(r"(?<=\w)(?=(?:(?<!\bai)(?<!\bsha)n['’]t|['’](?:s|m|d|re|ve|ll))\b)", re.IGNORECASE)
+#: The likeliest lemma of each contracted word that stands for several. A parse tells which it is.
+_CONTRACTED = {("en", "'s"): "be", ("en", "'d"): "would"}
 _CHARACTER = re.compile(r"[0-9A-Za-zÀ-ɏ]+|\S")
 
 
@@ -30,6 +34,8 @@ class Side:
         return self.language in UNSPACED and not self.tagger.model
 
     def split(self, text: str) -> list[str]:
+        if self.language == "en" and ("'" in text or "’" in text):
+            return [word for token in _TOKEN.findall(text) for word in _CONTRACTION.split(token)]
         if self.language not in UNSPACED:
             return _TOKEN.findall(text)
         return self.tagger.split(text).forms if self.tagger.model else list(self._longest_matches(text))
@@ -44,11 +50,14 @@ class Side:
             yield word
 
     def lemma(self, form: str) -> str:
-        return lemmatizer(self.language)(_plain(form))
+        form = _plain(form)
+        return _CONTRACTED.get((self.language, form)) or lemmatizer(self.language)(form)
 
     def agreed_lemma(self, form: str, proposed: str) -> str:
         """A model's lemma if the form can have it, else the dictionary's. Small models invent lemmas."""
         form = _plain(form)
+        if (self.language, form) in _CONTRACTED:
+            return proposed
         if form in self.forms.ids and proposed in (form, *self.readings.others(form)):
             return proposed
         return self.lemma(form)

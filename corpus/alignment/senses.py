@@ -117,7 +117,7 @@ class _Chooser:
                 # A verb is told from its neighbours by its class.
                 if occurrence.word_class != WordClass.VERB:
                     column = self._crossings.uncrossed(occurrence.pair, links, row, linked)
-                if not forms[column][0].isalpha():
+                if not target.readings.lemma(forms[column])[0].isalpha():
                     continue
                 readings: Iterable[_Candidate]
                 if parsed and column in columns:
@@ -125,7 +125,9 @@ class _Chooser:
                 else:
                     readings = self._readings(occurrence, position, forms[column])
                 for fit, lemma, form in readings:
-                    yield _Candidate(weight * float(strengths[linked]) * fit, lemma, form)
+                    # A parse leaves the possessive 's as it is.
+                    if lemma[:1].isalpha():
+                        yield _Candidate(weight * float(strengths[linked]) * fit, lemma, form)
 
     def _readings(self, occurrence: Occurrence, carrier: int, form: str) -> Iterator[_Candidate]:
         """What the form that is linked to the carrier may be, scored by how well that suits the occurrence."""
@@ -151,6 +153,9 @@ class _Chooser:
         head, *particles = phrases.around(tokens, linked) if occurrence.word_class == WordClass.VERB else [linked]
         forms = [tokens.form_values[at] for at in (head, *particles)]
         lemma = self._bitext.target.agreed_lemma(forms[0], tokens.lemma_values[head])
+        if tokens.classes[head] == WordClass.VERB and not lemma[:1].isalpha():
+            # The model's lemmatiser misses some contracted verbs, such as ’s with this apostrophe.
+            lemma = self._bitext.target.lemma(forms[0])
         suits = occurrence.word_class in (None, tokens.classes[head])
         return _Candidate(1 if suits else _OTHER_CLASS, " ".join([lemma, *forms[1:]]), " ".join(forms))
 

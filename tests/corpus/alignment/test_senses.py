@@ -69,6 +69,33 @@ def test_a_phrasal_verb_in_the_translation_is_one_sense(english):
     assert list(senses(tags, "veio aqui")) == ["come"]
 
 
+@pytest.mark.parametrize(
+    ("language", "text", "words"),
+    [
+        ("en", "It's Tom’s, I'M sure", ["It", "'s", "Tom", "’s", ",", "I", "'M", "sure"]),
+        ("en", "We shouldn't've", ["We", "should", "n't", "'ve"]),
+        ("en", "O'Dell ain't 'sure' o'clock", ["O'Dell", "ain't", "'", "sure", "'", "o'clock"]),
+        ("fr", "l'arbre d'm", ["l'arbre", "d'm"]),
+    ],
+)
+def test_only_english_contractions_are_cut(language, text, words):
+    assert Side([], language).split(text) == words
+
+
+@pytest.mark.parametrize("parsed", [True, False])
+def test_a_contracted_verb_is_the_sense_and_not_its_pronoun(english, monkeypatch, parsed):
+    if not parsed:
+        monkeypatch.setenv("WSDREVIEW_MODELS", "en=")
+    subjects = [("Ele é", "He's"), ("Ela é", "She’s"), ("Eu sou", "I'm"), ("Nós somos", "We're"), ("Ana é", "Ana is")]
+    traits = [("forte", "strong"), ("feliz", "happy"), ("jovem", "young"), ("pobre", "poor")]
+    pairs = [(f"{quem} {como}.", f"{who} {how}.") for quem, who in subjects for como, how in traits]
+    pairs += [
+        (f"{quem.split()[0]} cantou.", f"{who} sang.")
+        for (quem, _), who in zip(subjects, ["He", "She", "I", "We", "Ana"], strict=True)
+    ]
+    assert senses(tag_senses(Bitext(pairs, "pt", "en"), parse_words("ser.v")), "") == {"be": 20}
+
+
 def test_without_a_model_the_next_word_stands_in_for_the_particle(monkeypatch):
     monkeypatch.setenv("WSDREVIEW_MODELS", "en=")
     tags = tag_senses(Bitext(PAIRS, "en", "pt"), parse_words("come.v"))
