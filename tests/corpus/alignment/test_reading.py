@@ -144,7 +144,7 @@ def test_tmx_drops_formatting_codes_and_prefers_the_region_asked_for():
         ([ENGLISH], {}, "Give the file of translations too"),
         (["Yes, I do.\nNo, I do not.\nWell, maybe he does.\n"], {}, "Give the file of translations too"),
         (["", ""], {}, "No sentence pairs"),
-        ([TMX], {"languages": ("en", "de")}, "no text in de. Its languages are: en, pt"),
+        ([TMX], {"languages": ("en", "de")}, "no text in de. Its languages are: en-US, pt-BR"),
         ([TMX[:-30]], {}, "the XML is broken"),
         ([TSV], {"languages": ("en", "English")}, "Both languages are en"),
         ([TSV], {"columns": ["1", "5"]}, "there is no column 5"),
