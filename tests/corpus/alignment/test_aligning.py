@@ -1,8 +1,10 @@
 """Tagging a corpus from parallel text, by command, API and page."""
 
+import io
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from corpus.models import Corpus, Import, Instance, Membership, Role, Sense
@@ -73,6 +75,14 @@ def test_bad_input_stores_nothing(files, options, message):
     with pytest.raises(CommandError, match=message):
         result_of("align", "new", *files, "--keep-as", "kept", *options)
     assert not (Corpus.objects.exists() or ParallelText.objects.exists())
+
+
+def test_when_nothing_is_tagged_the_columns_that_were_read_are_shown(tmp_path, files):
+    (path := tmp_path / "memory.tsv").write_bytes(b"source\ttarget\n" + table().read())
+    notes = io.StringIO()
+    with pytest.raises(CommandError, match="Nothing was tagged"):
+        call_command("align", "new", path, *files[2:], "--words", "zebra.n", stderr=notes)
+    assert "columns 1 (source) and 2 (target)" in notes.getvalue()
 
 
 def test_a_corpus_keeps_its_languages(come, files):
