@@ -12,6 +12,7 @@ from corpus.alignment import phrases
 from corpus.alignment.bitext import Bitext
 from corpus.alignment.classes import ProjectedClasses
 from corpus.alignment.crossings import Crossings
+from corpus.tagging.locate import tags_of
 from corpus.tagsets import WordClass
 from corpus.tokens import Tokens
 
@@ -156,7 +157,8 @@ class _Chooser:
         if tokens.classes[head] == WordClass.VERB and not lemma[:1].isalpha():
             # The model's lemmatiser misses some contracted verbs, such as ’s with this apostrophe.
             lemma = self._bitext.target.lemma(forms[0])
-        suits = occurrence.word_class in (None, tokens.classes[head])
+        both_verbs = occurrence.word_class == WordClass.VERB and tokens.tag_values[head] in tags_of("v", tokens.tagset)
+        suits = both_verbs or occurrence.word_class in (None, tokens.classes[head])
         return _Candidate(1 if suits else _OTHER_CLASS, " ".join([lemma, *forms[1:]]), " ".join(forms))
 
 

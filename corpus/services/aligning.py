@@ -98,7 +98,7 @@ def run_alignment(attempt: Attempt) -> Aligned:
     bitext, digest, text, report = _open(attempt)
     words, earlier = parse_words(attempt.params["words"]), Earlier(corpus)
     tags = tag_senses(bitext, words, progress=lambda share: attempt.progress(round(100 * share), 100, "Aligning"))
-    report["notes"] += _notes(bitext.source.language, words, tags)
+    report["notes"] += _notes(bitext.source.language, words, tags, report["notes"])
     tags = _under_corpus_names(corpus, tags)
     new = [tag for tag in tags if not earlier.holding(digest, tag.word)]
     translated = sum(bool(tag.translation) for tag in new)
@@ -133,8 +133,8 @@ def _open(attempt: Attempt) -> tuple["Bitext", str, ParallelText | None, dict[st
     raise ConflictError("The parallel text has been deleted.")
 
 
-def _notes(language: str, words: Sequence[Lexeme], tags: Sequence["Tag"]) -> list[str]:
-    """What the user should know about words that gave nothing. If none gave anything, that is an error."""
+def _notes(language: str, words: Sequence[Lexeme], tags: Sequence["Tag"], read: Sequence[str]) -> list[str]:
+    """What to tell of words that gave nothing. If none gave anything, the error also says what was `read`."""
     found, tagged = {tag.word for tag in tags}, {tag.word for tag in tags if tag.translation}
     notes = []
     if absent := [word.name for word in words if word not in found]:
@@ -142,7 +142,7 @@ def _notes(language: str, words: Sequence[Lexeme], tags: Sequence["Tag"]) -> lis
     if unlinked := [word.name for word in words if word in found - tagged]:
         notes.append(f"No translation was found for {', '.join(unlinked[:20])}. Aligning needs many sentence pairs.")
     if not tagged:
-        raise InputError(" ".join(["Nothing was tagged.", *notes]))
+        raise InputError("\n".join([" ".join(["Nothing was tagged.", *notes]), *read]))
     if not model_installed(language):
         notes.append(
             f"No spaCy model for {language} is installed, so parts of speech were not "

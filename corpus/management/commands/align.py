@@ -1,5 +1,3 @@
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -8,9 +6,7 @@ from corpus.formats.records import SPLITS
 from corpus.management.commands import import_corpus
 from corpus.management.parallel import add_file_arguments, files_of
 from corpus.services.aligning import start_alignment
-from corpus.services.parallel import Files
 from wsdreview.commands import Result
-from wsdreview.errors import InputError
 
 
 class Command(import_corpus.Command):
@@ -26,16 +22,4 @@ class Command(import_corpus.Command):
     def run(self, **options: Any) -> Result:
         given = {"text": files_of(options), "name": options["keep_as"]}
         given |= {key: options[key] for key in ("words", "split")}
-        try:
-            return self.import_into(options["corpus"], lambda corpus: start_alignment(corpus=corpus, **given))
-        except InputError as error:
-            if error.message.startswith("Nothing was tagged"):
-                self._note_reading(given["text"])
-            raise
-
-    def _note_reading(self, files: Files) -> None:
-        """Words may be missing because the wrong columns were read. A failed job has no notes, so read again."""
-        if not any(Path(str(place)).is_fifo() for place in files.places):
-            with suppress(InputError):
-                for note in files.read().notes:
-                    self.note(note)
+        return self.import_into(options["corpus"], lambda corpus: start_alignment(corpus=corpus, **given))

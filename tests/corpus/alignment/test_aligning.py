@@ -1,10 +1,8 @@
 """Tagging a corpus from parallel text, by command, API and page."""
 
-import io
-
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 from django.urls import reverse
 
 from corpus.models import Corpus, Import, Instance, Membership, Role, Sense
@@ -79,10 +77,8 @@ def test_bad_input_stores_nothing(files, options, message):
 
 def test_when_nothing_is_tagged_the_columns_that_were_read_are_shown(tmp_path, files):
     (path := tmp_path / "memory.tsv").write_bytes(b"source\ttarget\n" + table().read())
-    notes = io.StringIO()
-    with pytest.raises(CommandError, match="Nothing was tagged"):
-        call_command("align", "new", path, *files[2:], "--words", "zebra.n", stderr=notes)
-    assert "columns 1 (source) and 2 (target)" in notes.getvalue()
+    with pytest.raises(CommandError, match=r"(?s)Nothing was tagged.*columns 1 \(source\) and 2 \(target\)"):
+        result_of("align", "new", path, *files[2:], "--words", "zebra.n")
 
 
 def test_a_corpus_keeps_its_languages(come, files):
