@@ -1,4 +1,4 @@
-"""Writes tuples straight to a table. Making a model instance for each would take most of a run's time."""
+"""Writes tuples straight to a table, since making a model instance for each takes longer than storing it."""
 
 from collections.abc import Mapping, Sequence
 from itertools import chain
@@ -47,8 +47,20 @@ class Insert:
     def run(self) -> None:
         with connection.cursor() as cursor:
             for alike in filter(None, [self._chunks[:-1], self._chunks[-1:]]):
-                values = ", ".join([self._row] * (len(alike[0]) // self._width))
-                cursor.executemany(self._head + values + self._tail, alike)
+                cursor.executemany(self._statement(alike[0]), alike)
+
+    def run_for_ids(self) -> list[int]:
+        """The new rows' ids, in the order of the rows."""
+        ids: list[int] = []
+        with connection.cursor() as cursor:
+            for chunk in self._chunks:
+                cursor.execute(f"{self._statement(chunk)} RETURNING id", chunk)
+                # SQLite returns them in any order, but both databases number rows as they are listed.
+                ids += sorted(pk for (pk,) in cursor.fetchall())
+        return ids
+
+    def _statement(self, chunk: list[Any]) -> str:
+        return self._head + ", ".join([self._row] * (len(chunk) // self._width)) + self._tail
 
 
 def update(model: type[models.Model], names: Sequence[str], rows: Sequence[tuple[Any, ...]]) -> None:

@@ -3,9 +3,11 @@
 A job's `work` calls `store`, its `finish` calls `publish`, and its `discard` calls `discard`.
 """
 
+import json
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
 from django.db import transaction
@@ -18,6 +20,7 @@ from corpus.models.instances import TOKEN_FIELDS
 from corpus.services.corpora import lock_corpus
 from corpus.tagging.locate import alias_at
 from wsdreview.batches import batches
+from wsdreview.bulk import Insert
 from wsdreview.errors import ConflictError
 from wsdreview.jobs.attempts import Attempt
 from wsdreview.jobs.services import storable
@@ -25,6 +28,12 @@ from wsdreview.jobs.services import storable
 #: A batch holds SQLite's one write lock, so it is kept to a fraction of a second.
 BATCH_INSTANCES = 600
 _LAYERS = {"tags": "tags", "parse": "heads"}
+_SENTENCE_COLUMNS = ("source_id", "translation", "before", "after", *TOKEN_FIELDS)
+_INSTANCE_COLUMNS = (
+    *("source_id", "word_id", "sentence_id", "position"),
+    *("alias", "sense_ids", "external_id", "split", "confidence"),
+)
+_token_columns = attrgetter(*TOKEN_FIELDS)
 
 #: Called inside the change's transaction with words that have lost their last instance (False) or are back (True).
 ON_VISIBILITY: list[Callable[[Collection[int], bool], None]] = []
@@ -57,10 +66,9 @@ class Stored:
             lock_corpus(self.corpus.pk)
             self._find_words(batch)
             self._find_senses(batch)
-            sentences = Sentence.objects.bulk_create(map(self._sentence, batch))
-            Instance.objects.bulk_create(
-                instance for pair in zip(batch, sentences, strict=True) for instance in self._instances(*pair)
-            )
+            ids = Insert(Sentence, _SENTENCE_COLUMNS, list(map(self._sentence, batch))).run_for_ids()
+            instances = [row for pair in zip(batch, ids, strict=True) for row in self._instances(*pair)]
+            Insert(Instance, _INSTANCE_COLUMNS, instances).run()
 
     def _source(self, split: str) -> Import:
         split = split or "train"
@@ -96,17 +104,13 @@ class Stored:
                 source.new_senses += extra
                 source.save(update_fields=["new_senses"])
 
-    def _sentence(self, passage: Passage) -> Sentence:
+    def _sentence(self, passage: Passage) -> tuple[Any, ...]:
         self.tagset = self.tagset or passage.tokens.tagset
-        return Sentence(
-            source_id=self._source(passage.targets[0].split).pk,
-            translation=passage.translation,
-            before=passage.before,
-            after=passage.after,
-            **{name: getattr(passage.tokens, name) for name in TOKEN_FIELDS},
-        )
+        source, columns = self._source(passage.targets[0].split), _token_columns(passage.tokens)
+        tokens = (column if isinstance(column, str) else json.dumps(column) for column in columns)
+        return source.pk, passage.translation, passage.before, passage.after, *tokens
 
-    def _instances(self, passage: Passage, sentence: Sentence) -> Iterator[Instance]:
+    def _instances(self, passage: Passage, sentence_id: int) -> Iterator[tuple[Any, ...]]:
         lacks = [layer for layer, column in _LAYERS.items() if not getattr(passage.tokens, column)]
         for target in passage.targets:
             source, word = self._source(target.split), self.words[target.word.name]
@@ -115,17 +119,10 @@ class Stored:
             for layer in lacks:
                 self.lacking[source.split, layer] += 1
             assert target.position is not None
-            yield Instance(
-                source_id=source.pk,
-                word_id=word,
-                sentence_id=sentence.pk,
-                position=target.position,
-                alias=alias_at(passage.tokens, target.position, target.word.lemma),
-                sense_ids=[self.senses[word, label] for label in target.senses],
-                external_id=target.id,
-                split=source.split,
-                confidence=target.confidence,
-            )
+            alias = alias_at(passage.tokens, target.position, target.word.lemma)
+            senses = json.dumps([self.senses[word, label] for label in target.senses])
+            place = source.pk, word, sentence_id, target.position
+            yield *place, alias, senses, target.id, source.split, target.confidence
 
 
 def store(
