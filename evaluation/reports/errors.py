@@ -141,7 +141,7 @@ def _is_selected(case: Case, wanted: Selection) -> bool:
 
 def _corrected(word: Word, wrong: list[Case]) -> Iterator[Case]:
     """Those where the accepted rules, applied as a release would apply them, choose a right sense."""
-    rules = list(applied_rules(word.rules.all(), "accepted")) if wrong else []
+    rules = applied_rules(word.rules.all(), "accepted") if wrong else []
     if not rules or not (built := build_word(word, rules)):
         return
     by_id = {case.instance_id: case for case in wrong}

@@ -10,7 +10,7 @@ from corpus.models import Sense, Word
 from corpus.tokens import fold
 from rules.engine.conditions import Conditions, features_of
 from rules.engine.merging import merged
-from rules.models import Event, Kind, Rule
+from rules.models import Event, Kind, Rule, Status
 from rules.services.catalogue import build_rule
 from rules.services.history import VERDICT_FIELDS, State, lock_words, locked, record, successors
 from rules.services.verdicts import Marks
@@ -71,6 +71,9 @@ def write_rule(
         change: State = {"verdict": asdict(_verdict(user, [result, *replaced], marks))}
         if result not in sources and not result.author_id:
             change |= {"author_id": user.pk, "kind": Kind.DECISIVE.value}
+        if sources and all(source.kind == Kind.EVIDENCE for source in sources):
+            # A rule that is in use already is in effect one more source, and keeps its kind.
+            change["kind"] = result.kind if result.status == Status.ACCEPTED else Kind.EVIDENCE.value
         if result.rank is None and (ranks := [source.rank for source in replaced if source.rank is not None]):
             change["rank"] = min(ranks)
         if result.superseded_by_id:

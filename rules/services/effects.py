@@ -57,7 +57,7 @@ def effect(word: Word, rule: Rule | None = None) -> Effect:
 def _candidate(rule: Rule) -> Ranked:
     candidate = ranked(rule)
     if rule.pk and candidate.entry.weight is not None:
-        return ranked(with_learned_weights(Rule.objects.select_related("sense")).get(pk=rule.pk))
+        return ranked(*with_learned_weights(Rule.objects.select_related("sense").filter(pk=rule.pk)))
     return candidate
 
 

@@ -42,10 +42,24 @@ class Built:
     table: Table
 
 
-def with_learned_weights(rules: QuerySet[Rule]) -> QuerySet[Rule]:
-    """Annotates `learned`, the weight that a learner last gave the rule."""
+def with_learned_weights(rules: QuerySet[Rule]) -> list[Rule]:
+    """Sets `learned`: the weight that a learner last gave the rule, or else the mean of the rules that it replaced."""
     origins = Origin.objects.filter(rule=OuterRef("pk"), weight__isnull=False).visible().order_by("-pk")
-    return rules.annotate(learned=Subquery(origins.values("weight")[:1]))
+    learned = Subquery(origins.values("weight")[:1])
+    found = list(rules.annotate(learned=learned))
+    heirs = [rule for rule in found if rule.kind == Kind.EVIDENCE and rule.learned is None]
+    replaced = Rule.objects.filter(word__in={rule.word_id for rule in heirs}, status=Status.SUPERSEDED)
+    sources = defaultdict(list)
+    for pk, successor, weight in replaced.values_list("pk", "superseded_by", learned):
+        sources[successor].append((pk, weight))
+
+    def inherited(rule_id: int) -> float | None:
+        weights = [known for pk, weight in sources[rule_id] if (known := weight or inherited(pk))]
+        return sum(weights) / len(weights) if weights else None
+
+    for rule in heirs:
+        rule.learned = inherited(rule.pk)
+    return list(found)
 
 
 def ranked(rule: Rule) -> Ranked:
@@ -53,7 +67,7 @@ def ranked(rule: Rule) -> Ranked:
     return Ranked(Entry(rule.tests, rule.sense.label, weight, rule.pk), rule.rank)
 
 
-def applied_rules(rules: QuerySet[Rule], status: str) -> QuerySet[Rule]:
+def applied_rules(rules: QuerySet[Rule], status: str) -> list[Rule]:
     return with_learned_weights(rules.filter(pending=False, status__in=APPLIED[status]).select_related("sense"))
 
 

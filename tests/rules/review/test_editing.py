@@ -1,6 +1,8 @@
 import pytest
 
 from rules.models import Rule
+from rules.models.runs import Run
+from rules.services.rulesets import applied_rules, ranked
 from tests.factories import add_rule
 from tests.rules.review.conftest import give, status
 
@@ -117,3 +119,36 @@ def test_values_are_completed_from_training_sentences(api, reader, come):
 def test_an_edited_rule_keeps_the_place_that_a_manager_gave_it(api, annotator, come):
     placed = add_rule(come, "bwr_1 = in THEN entrar", outcome="accepted", rank=1)
     assert Rule.objects.get(pk=edit(api(annotator), placed, text="cwr_1 = in").json()["id"]).rank == 1
+
+
+def weighted(word, text, weight):
+    rule = add_rule(word, text, kind="evidence", proposed=True)
+    study = Run.objects.create(corpus=word.corpus, learner="relational").studies.create(word=word, state="current")
+    rule.origins.create(study=study, learner="relational", weight=weight)
+    return rule
+
+
+def made(response):
+    return Rule.objects.get(pk=response.json()["id"])
+
+
+def starting_weights(word):
+    return [ranked(rule).entry.weight for rule in applied_rules(word.rules.all(), "accepted")]
+
+
+def test_evidence_stays_evidence_with_its_weight_through_edits_and_merges(api, annotator, come):
+    rule = weighted(come, "bwr_1 in {here, in, home} THEN vir", 0.5)
+    for text in ("bwr_1 in {here, in}", "bwr_1 = here"):
+        rule = made(edit(api(annotator), rule, text=text))
+        assert (rule.kind, starting_weights(come)) == ("evidence", [0.5])
+    rule = made(merge(api(annotator), rule, weighted(come, "bwr_1 = with THEN vir", 1.5)))
+    assert (rule.kind, starting_weights(come)) == ("evidence", [1.0])
+
+
+def test_a_decisive_source_or_an_accepted_decisive_result_gives_a_decisive_rule(api, annotator, come, here, back):
+    assert made(merge(api(annotator), here, weighted(come, "bwr_1 = with THEN vir", 1))).kind == "decisive"
+    give(annotator, "useful", back)
+    assert (
+        made(edit(api(annotator), weighted(come, "near_3 = back THEN voltar", 1), text="bwr_1 = back")).kind
+        == "decisive"
+    )
