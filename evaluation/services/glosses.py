@@ -14,7 +14,7 @@ from corpus.services.changes import lock
 from corpus.services.tags import MAX_LABEL, MAX_LABELS, describe_sense
 from corpus.tokens import fold
 from evaluation.mt.dictionaries import Entry, read_glosses
-from evaluation.mt.glossary import Glossary
+from evaluation.mt.glossary import Glossary, glosses_of
 from evaluation.scoring.answers import MAX_PROBLEMS
 from evaluation.services.files import Commit, Delivery
 from evaluation.services.inventory import Inventory
@@ -33,7 +33,9 @@ def add_glosses(*, sense: Sense, glosses: Iterable[str], actor: User | None) -> 
     known = {fold(gloss) for gloss in [sense.label.replace("_", " "), *sense.translations]}
     given = {fold(gloss): gloss for gloss in map(one_line, glosses) if gloss}
     new = [gloss for folded, gloss in given.items() if folded not in known]
-    translations = [*sense.translations, *new]
+    # Exports select the first translation, so a label that is one must stay ahead of its synonyms.
+    own = [sense.label] if new and glosses_of(sense.label, "", ()) else []
+    translations = [*(sense.translations or own), *new]
     if len(translations) > MAX_LABELS or not all(map(_GLOSS.fullmatch, new)):
         raise InputError(
             f"{sense.word} “{sense}” can have at most {MAX_LABELS} glosses, of {MAX_LABEL} printable characters."

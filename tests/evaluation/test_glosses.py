@@ -7,6 +7,9 @@ from hypothesis import strategies as st
 from corpus.formats.sources import Source
 from evaluation.mt.dictionaries import read_glosses
 from evaluation.mt.glossary import Glossary, Rendering, glosses_of
+from evaluation.services.glosses import add_glosses
+from rules.exports.lrx.writer import _lemmas
+from rules.services.rulesets import current_rule_set
 from tests.factories import add_word
 from wsdreview.errors import InputError
 
@@ -92,3 +95,10 @@ def test_a_table_with_an_unknown_sense_adds_nothing(come, send):
     job = send("glosses", TABLE + "come,sair,partir\n")
     assert job.problems == [{"file": "sent.txt", "line": 3, "reason": "come.v has no sense “sair”"}]
     assert come.senses.get(label="voltar").translations == []
+
+
+def test_a_gloss_displaces_a_code_in_the_lrx_export_but_not_a_label_that_is_a_translation(corpus, manager):
+    word = add_word(corpus, "make.v", [("*make it", "fazer"), ("*make up", "42601")])
+    for label, gloss in (("fazer", "feito"), ("fazer", "feita"), ("42601", "inventar")):
+        add_glosses(sense=word.senses.get(label=label), glosses=[gloss], actor=manager)
+    assert _lemmas(current_rule_set(corpus).words["make.v"]) == {"fazer": "fazer", "42601": "inventar"}
