@@ -8,6 +8,7 @@ from rules.review.desk import Desk
 from rules.review.evidence import GROUPS, Evidence
 from rules.services.editing import replacement_notice
 from rules.services.effects import effect
+from rules.services.seen_dev import saw_dev
 from rules.services.verdicts import visible_verdicts
 from wsdreview.accounts.models import User
 
@@ -48,6 +49,7 @@ def card_context(desk: Desk, rule: Rule) -> dict[str, Any]:
         "variants": sorted(variants, key=lambda pair: not pair[1])[:VARIANTS_LISTED],
         "refinements": sum(refines for _, refines in variants),
         "evidence": evidence,
+        "saw_dev": evidence.held_out and saw_dev(rule),
         "effect": effect(desk.word, rule),
         "overview": evidence.overview(),
         "tabs": evidence_tabs(evidence),

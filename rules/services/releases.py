@@ -18,6 +18,7 @@ from rules.engine.assembly import Score, held_out
 from rules.engine.ruleset import RuleSet
 from rules.models.releases import Release
 from rules.services.rulesets import APPLIED, Built, build_words, to_document
+from rules.services.seen_dev import words_that_saw_dev
 from wsdreview.accounts.models import User
 from wsdreview.errors import InputError
 
@@ -35,7 +36,8 @@ def publish(*, corpus: Corpus, user: User | None, status: str = "accepted", note
     if len(note) > MAX_NOTE:
         raise InputError(f"A release's note has at most {MAX_NOTE} characters.")
     summary: list[dict[str, Any]] = []
-    document = to_document(corpus, status, _summarised(build_words(corpus, status), summary))
+    saw_dev = words_that_saw_dev(corpus.pk, corpus.rules.filter(status__in=APPLIED[status]))
+    document = to_document(corpus, status, _summarised(build_words(corpus, status), summary, saw_dev))
     if not document["rules"]:
         raise InputError(_nothing_to_publish(corpus))
     with transaction.atomic():
@@ -64,7 +66,7 @@ def _nothing_to_publish(corpus: Corpus) -> str:
     return f"{corpus} has no rule to publish. Induce some first."
 
 
-def _summarised(words: Iterable[Built], summary: list[dict[str, Any]]) -> Iterator[Built]:
+def _summarised(words: Iterable[Built], summary: list[dict[str, Any]], saw_dev: set[int]) -> Iterator[Built]:
     """Scores each word as it passes, so that only one word's table is held at a time."""
     for built in words:
         rule_set, table = built.rule_set, built.table
@@ -73,7 +75,8 @@ def _summarised(words: Iterable[Built], summary: list[dict[str, Any]]) -> Iterat
         score = Score.of(rule_set.decide(table.columns, rows), table, rows)
         baseline = (rows & table.senses.having(rule_set.most_frequent)).bit_count()
         sizes = {"decisive": decisive, "evidence": len(rule_set.rules) - decisive}
-        summary.append({"word": rule_set.name, **sizes, "split": split, **score._asdict(), "baseline": baseline})
+        measured = {"split": split, "saw_dev": split == "dev" and built.word.pk in saw_dev}
+        summary.append({"word": rule_set.name, **sizes, **measured, **score._asdict(), "baseline": baseline})
         yield built
 
 

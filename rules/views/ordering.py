@@ -12,9 +12,10 @@ from corpus.access import get_word
 from corpus.models import Role, Word
 from rules.engine.assembly import Score, held_out
 from rules.engine.counts import Counts
-from rules.models import Kind
+from rules.models import Kind, Status
 from rules.services.ordering import move_rule, set_kind, set_order
 from rules.services.rulesets import applied_rules, build_word
+from rules.services.seen_dev import words_that_saw_dev
 from wsdreview.accounts.access import user_of
 from wsdreview.accounts.models import User
 from wsdreview.errors import InputError
@@ -54,6 +55,7 @@ def _standing(word: Word) -> dict[str, Any]:
     ]
     return {
         "split": split,
+        "saw_dev": split == "dev" and words_that_saw_dev(word.corpus_id, word.rules.filter(status=Status.ACCEPTED)),
         "score": Score.of(decisions, table, rows),
         "most_frequent": built.rule_set.most_frequent,
         "decisive": [row for row in listed if row["weight"] is None],

@@ -88,6 +88,7 @@ def show(request: HttpRequest, name: str, number: int) -> HttpResponse:
         "page": page,
         "words": [_scored(row) for row in page],
         "overall": _overall(rows),
+        "saw_dev": sum(row.get("saw_dev", False) for row in rows),
         "address": request.build_absolute_uri(reverse("api:release", args=[name, number])),
     }
     return render(request, "releases/release.html", context)
