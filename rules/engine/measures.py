@@ -43,6 +43,18 @@ def wilson_interval(right: int, covered: int) -> tuple[float, float] | None:
     return _wilson(right, covered - right), 1 - _wilson(covered - right, right)
 
 
+def chance_of_drop(first: Counts, second: Counts) -> float:
+    """Fisher's exact test, one-sided: how likely the second sample's errors, or more, are at one shared precision."""
+
+    def log_ways(total: int, chosen: int) -> float:
+        return lgamma(total + 1) - lgamma(chosen + 1) - lgamma(total - chosen + 1)
+
+    right, wrong, drawn = first.right + second.right, first.wrong + second.wrong, second.covered
+    in_all = log_ways(right + wrong, drawn)
+    errors = range(second.wrong, min(wrong, drawn) + 1)
+    return sum(math.exp(log_ways(wrong, count) + log_ways(right, drawn - count) - in_all) for count in errors)
+
+
 def all_measures(counts: Counts) -> dict[str, float | None]:
     """Every measure by key, fit for JSON: an undefined or infinite one is None."""
     return {key: None if (value := measure(counts)) == math.inf else value for key, measure in MEASURES.items()}

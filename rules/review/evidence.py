@@ -11,14 +11,14 @@ from corpus.table import Rows, to_indices
 from corpus.tokens import Tokens
 from rules.engine.conditions import Conditions, features_of, match
 from rules.engine.counts import Counts
-from rules.engine.measures import wilson_interval
+from rules.engine.measures import chance_of_drop
 
 GROUPS = {"wrong": "Wrong", "right": "Right", "missed": "Missed", "dev": "Held out"}
 
 #: The overview shows at most this many wrong and missed sentences, and fills the rest with right ones.
 OVERVIEW_LINES, OVERVIEW_WRONG, OVERVIEW_MISSED = 10, 4, 2
 #: A rule has collapsed when its held-out precision is this much lower, and lower beyond chance.
-COLLAPSE = 0.2
+COLLAPSE, CHANCE = 0.2, 0.05
 
 
 class Evidence:
@@ -41,11 +41,10 @@ class Evidence:
 
     @property
     def collapses(self) -> bool:
-        dev = self.held_out
-        if not dev or not self.counts.covered or not (interval := wilson_interval(dev.right, dev.covered)):
+        train, dev = self.counts, self.held_out
+        if not dev or not dev.covered or not train.covered:
             return False
-        precision = self.counts.right / self.counts.covered
-        return interval[1] < precision and dev.right / dev.covered <= precision - COLLAPSE
+        return dev.right / dev.covered <= train.right / train.covered - COLLAPSE and chance_of_drop(train, dev) < CHANCE
 
     def group(self, name: str) -> Rows:
         return {

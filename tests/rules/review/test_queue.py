@@ -1,6 +1,8 @@
+import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from rules.review.evidence import Evidence
 from rules.review.queue import Queue
 from tests.factories import add_rule, add_word
 from tests.rules.review.conftest import give
@@ -86,3 +88,12 @@ def test_query_counts_do_not_grow_with_the_list(client, annotator, manager, come
     few = counts()
     add_disputes(["we", "you", "they", "letters", "he", "she"])
     assert counts() == few
+
+
+@pytest.mark.parametrize(
+    ("train", "right", "wrong", "collapses"), [(7, 2, 1, False), (20, 2, 1, False), (7, 0, 3, True), (30, 6, 4, True)]
+)
+def test_a_collapse_must_be_beyond_the_chance_of_both_samples(corpus, train, right, wrong, collapses):
+    rows = [("*go in", "a")] * train + [("*go in", "a", "dev")] * right + [("*go in", "b", "dev")] * wrong
+    rule = add_rule(add_word(corpus, "go.v", rows), "bwr_1 = in THEN a")
+    assert Evidence(rule.word, rule.tests, "a").collapses == collapses
