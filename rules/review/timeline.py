@@ -1,9 +1,10 @@
 """A rule's history in words, without the verdicts that the viewer may not see yet."""
 
+from collections import defaultdict
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Prefetch
+from django.db.models import Prefetch, Q
 
 from corpus.models import Corpus
 from rules.models import Event, Rule
@@ -25,7 +26,7 @@ _UNDONE = {
     Event.Action.WRITE: "the writing of this rule",
     Event.Action.EDIT: "an edit",
     Event.Action.MERGE: "a merge",
-    Event.Action.RESTORE: "the restoring of this rule",
+    Event.Action.RESTORE: "the restoring of a rule",
     Event.Action.DECIDE: "a decision",
     Event.Action.ORDER: "a change of order",
     Event.Action.KIND: "a change of kind",
@@ -66,28 +67,32 @@ def timeline(rule: Rule, corpus: Corpus, user: User) -> list[Entry]:
     replacements = Rule.objects.select_related("sense").in_bulk(
         [event.after["superseded_by_id"] for event in events if event.action == Event.Action.SUPERSEDE]
     )
+    unmerged = _unmerged(rule, events)
     open_to_user = sees_others(rule, corpus, has_judged=rule.verdicts.filter(user=user).exists())
     entries = []
     for event in events:
-        if event.undoes_id:
+        if event.undoes_id or (event.action == Event.Action.UNDO and not event.after):
             continue  # The effects of an undo say what it did.
         action = event.cause or event
         undone = hasattr(action, "undone_by")
         shown = open_to_user or event.actor_id == user.pk
-        verdict = event.after.get("verdict") if shown else None
+        reverses = action.undoes or action.action == Event.Action.RESTORE
+        verdict = event.after.get("verdict") if shown and not reverses else None
         if event.action == Event.Action.SUPERSEDE:
             linked = [replacements[event.after["superseded_by_id"]]]
+        elif event.action == Event.Action.RESTORE and not event.after:
+            linked = unmerged[action.pk]
         else:
             linked = [step.rule for step in event.effects.all() if step.rule]
         entries.append(
             Entry(
                 id=event.pk,
                 created=event.created,
-                actor=(action if action.undoes else event).actor.username,
+                actor=(action if reverses else event).actor.username,
                 action=event.action,
                 text=_words(event, shown=shown),
                 rules=linked,
-                comment=verdict["comment"] if verdict and not action.undoes else "",
+                comment=verdict["comment"] if verdict else "",
                 undone=undone,
                 can_undo=not undone and not action.undoes and may_undo(action, user, corpus),
             )
@@ -95,9 +100,22 @@ def timeline(rule: Rule, corpus: Corpus, user: User) -> list[Entry]:
     return entries
 
 
+def _unmerged(rule: Rule, events: list[Event]) -> dict[int, list[Rule]]:
+    """The sources that each action brought back from this rule, by the id of its first event."""
+    actions = [event.cause_id for event in events if event.action == Event.Action.RESTORE and event.cause_id]
+    steps = Event.objects.filter(Q(pk__in=actions) | Q(cause__in=actions)).select_related("rule__sense")
+    sources = defaultdict(list)
+    for step in steps.order_by("pk"):
+        if step.rule and step.before.get("superseded_by_id") == rule.pk:
+            sources[step.cause_id or step.pk].append(step.rule)
+    return sources
+
+
 def _words(event: Event, *, shown: bool) -> str:
     if event.cause and event.cause.undoes:
         return f"undid {_UNDONE[Event.Action(event.cause.undoes.action)]}"
+    if event.action == Event.Action.RESTORE and "superseded_by_id" not in event.after:
+        return "restored its last source, which took back the verdict given with it" if event.after else "unmerged"
     if event.action == Event.Action.DECIDE:
         return f"settled the dispute: {event.after['decision']}"
     if event.action == Event.Action.ORDER:

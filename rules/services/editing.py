@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from django.db import transaction
+from django.db.models import Max
 
 from corpus.columns import load_table
 from corpus.models import Sense, Word
@@ -12,7 +13,7 @@ from rules.engine.conditions import Conditions, features_of
 from rules.engine.merging import merged
 from rules.models import Event, Kind, Rule, Status
 from rules.services.catalogue import build_rule
-from rules.services.history import VERDICT_FIELDS, State, lock_words, locked, record, successors
+from rules.services.history import VERDICT_FIELDS, State, changed_since, lock_words, locked, record, successors
 from rules.services.verdicts import Marks
 from wsdreview.accounts.models import User
 from wsdreview.errors import ConflictError, InputError
@@ -120,13 +121,33 @@ def merge_rules(*, rules: Sequence[Rule], user: User, keep: Rule | None = None) 
 
 @transaction.atomic
 def restore_rules(*, rules: Sequence[Rule], user: User) -> None:
-    """Bring superseded rules back, with the verdicts that they had."""
-    first = None
+    """Bring superseded rules back, with the verdicts that they had. The rules that replaced them log it too."""
+    first, results = None, set()
     for rule in locked(rules):
         if rule.sense.merged_into_id:
             raise InputError(f"The sense {rule.sense} has been merged into another. A manager can undo that.")
         if rule.superseded_by_id:
+            results.add(rule.superseded_by_id)
             event = record(rule, user, Event.Action.RESTORE, {"superseded_by_id": None}, cause=first)
             first = first or event
     if not first:
         raise ConflictError("There is nothing to restore: no such rule is superseded any more.")
+    for result in Rule.objects.filter(pk__in=results).select_related("corpus", "word").order_by("pk"):
+        record(result, user, Event.Action.RESTORE, {}, cause=first)
+        if not result.superseded_by_id and not result.sources.exists():
+            _take_back(result, first)
+
+
+def _take_back(result: Rule, cause: Event) -> None:
+    """Remove what edits and merges gave a rule that now replaces nothing, apart from what has changed since."""
+    taken = result.events.filter(action=Event.Action.RESTORE, cause__undone_by=None, after__has_key="verdict")
+    since = taken.aggregate(last=Max("pk"))["last"] or 0
+    given = result.events.filter(action__in=[Event.Action.EDIT, Event.Action.MERGE], undone_by=None, pk__gt=since)
+    for event in given.select_related("actor").order_by("-pk"):
+        names = event.after.keys() - changed_since(event, result) - {"superseded_by_id", "decision"}
+        if "verdict" not in names or result.verdicts.exclude(user=event.actor).exists():
+            # Whoever has judged the rule since judged it with its kind and place.
+            names &= {"verdict"}
+        if names:
+            # A verdict is always recorded under its owner's name.
+            record(result, event.actor, Event.Action.RESTORE, {name: event.before[name] for name in names}, cause=cause)

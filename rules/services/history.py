@@ -159,11 +159,15 @@ def _refuse_if_merged_since(action: Event, steps: Sequence[Event]) -> None:
         )
 
 
+def changed_since(event: Event, subject: Rule | Sense) -> set[str]:
+    """What the event set that its subject, as just read, no longer has."""
+    return {name for name, value in _state(subject, event.actor, event.after).items() if value != event.after[name]}
+
+
 def _reversal(step: Event, *, strict: bool) -> State:
     subject = step.subject
     subject.refresh_from_db()
-    now = _state(subject, step.actor, step.after)
-    changed = {name for name, value in now.items() if value != step.after[name]}
+    changed = changed_since(step, subject)
     if changed & _GUARDED or (strict and changed):
         raise ConflictError(f"“{subject}” has changed again since then. Undo the later change first.")
     if step.rule and step.before.get("superseded_by_id") and "superseded_by_id" in step.after:

@@ -14,7 +14,7 @@ from corpus.inventory import training_sizes
 from corpus.models import Role
 from corpus.tokens import fold
 from rules.access import get_rule
-from rules.models import Status
+from rules.models import Rule, Status
 from rules.models.review import verdict_label
 from rules.models.rules import UNDER_REVIEW
 from rules.review.idle_words import explained, without_rules
@@ -105,7 +105,12 @@ def restore(request: HttpRequest, name: str, word_id: int) -> HttpResponse:
     desk = open_desk(request, name, word_id, Role.ANNOTATOR)
     rule = required_rule(request, desk.word)
     editing.restore_rules(rules=[rule], user=desk.user)
-    return show_desk(request, desk, rule.pk, toast="The rule is back, with its verdicts.")
+    toast = "The rule is back, with its verdicts."
+    if result := Rule.objects.filter(pk=rule.superseded_by_id or 0).first():
+        toast += (
+            f" The rule that replaced it is {'still' if result.status == Status.ACCEPTED else 'now'} {result.status}."
+        )
+    return show_desk(request, desk, rule.pk, toast=toast)
 
 
 @require_POST

@@ -2,9 +2,10 @@ import pytest
 
 from rules.models import Rule
 from rules.models.runs import Run
+from rules.review.timeline import timeline
 from rules.services.rulesets import applied_rules, ranked
 from tests.factories import add_rule
-from tests.rules.review.conftest import give, status
+from tests.rules.review.conftest import as_member, give, status
 
 
 def edit(client, rule, **body):
@@ -152,3 +153,36 @@ def test_a_decisive_source_or_an_accepted_decisive_result_gives_a_decisive_rule(
         made(edit(api(annotator), weighted(come, "near_3 = back THEN voltar", 1), text="bwr_1 = back")).kind
         == "decisive"
     )
+
+
+def restore(client, *rules):
+    for rule in rules:
+        assert client.post(f"/api/v1/rules/{rule.pk}/restore/").status_code == 200
+
+
+def test_restoring_the_last_source_takes_back_the_merge_and_can_be_undone(api, annotator, colleague, come, here):
+    other = add_rule(come, "bwr_1 = with THEN vir")
+    result = made(merge(api(annotator), here, other))
+    restore(api(colleague), here)
+    assert status(result) == "accepted"
+    restore(api(colleague), other)
+    assert (status(result), result.verdicts.count()) == ("dropped", 0)
+    entries = timeline(result, as_member(come.corpus, colleague), colleague)
+    assert [(entry.actor, entry.rules) for entry in entries[:3]] == [
+        ("colleague", rules) for rules in ([], [other], [here])
+    ]
+
+    api(colleague).post("/api/v1/corpora/verbs/undo/")
+    assert (status(result), status(other), result.verdicts.get().user) == ("accepted", "superseded", annotator)
+    restore(api(colleague), other)
+    assert status(result) == "dropped"
+
+
+def test_a_result_that_someone_else_accepted_stays_as_it_is_and_says_so(api, client, annotator, colleague, come):
+    source = weighted(come, "bwr_1 in {here, in} THEN vir", 1)
+    result = made(edit(api(annotator), source, text="bwr_1 = here"))
+    give(colleague, "useful", result)
+    client.force_login(annotator)
+    answer = client.post(f"/c/verbs/review/{come.pk}/restore/?rule={source.pk}", headers={"HX-Request": "true"})
+    assert "is still accepted" in answer["HX-Trigger"]
+    assert (status(result), result.kind, result.verdicts.get().user) == ("accepted", "evidence", colleague)
