@@ -159,12 +159,13 @@ class Comparison:
         headings += [Heading(f"{each.name} accuracy", each.name, "percent") for each in self.standings]
         rows = [self._word_row(word) for word in (self.words if words is None else words)]
         totals: Row = ["All", self.size, *blanks, *(each.accuracy for each in self.standings)]
-        return ReportTable("Accuracy by word", headings, rows, totals)
+        note = "" if self.grain == "fine" else f"At {self.grain} grain. Confusions are given at fine grain only."
+        return ReportTable("Accuracy by word", headings, rows, totals, note)
 
     def _word_row(self, word: Word) -> Row:
         stretch = self.words[word]
         cells = [
-            Cell(float(each.credits[stretch].mean()), f"{url}?word={word.pk}")
+            Cell(float(each.credits[stretch].mean()), f"{url}?word={word.pk}" if self.grain == "fine" else "")
             for each, url in zip(self.standings, self._confusion_urls, strict=True)
         ]
         occurrences = [self.occurrences.get(word.pk)] * bool(self.occurrences)

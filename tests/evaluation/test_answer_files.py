@@ -48,3 +48,13 @@ def test_a_sense_map_gives_coarse_scores(tested, evaluate, send):
         compare(tested.corpus, ids, "coarse")
     send("sensemap", "vir\nvoltar 2 vir\nentrar 2 vir\n")
     assert [compare(tested.corpus, ids, grain).standings[0].accuracy for grain in ("fine", "coarse")] == [0.25, 0.75]
+
+
+def test_only_a_fine_comparison_links_to_confusions_which_name_their_grain(client, manager, tested, evaluate, send):
+    pk = evaluate("mfs").pk
+    send("sensemap", "vir\nvoltar 2 vir\n")
+    client.force_login(manager)
+    fine, coarse = (client.get("/c/verbs/comparison/", {"id": pk, "grain": grain}).text for grain in ("fine", "coarse"))
+    link = f"/c/verbs/evaluations/{pk}/confusions/?word={tested.pk}"
+    assert (link in fine, link in coarse) == (True, False)
+    assert "at fine grain" in client.get(link).text
