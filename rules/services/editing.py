@@ -21,6 +21,10 @@ from wsdreview.errors import ConflictError, InputError
 MAX_SOURCES = 100
 
 
+class NoEquivalentError(InputError):
+    """The rules can be merged only by choosing one of them to keep."""
+
+
 def find_sense(word: Word, label: str) -> Sense:
     senses = {sense.label: sense for sense in word.senses.filter(merged_into=None).order_by("label")}
     alike = [sense for known, sense in senses.items() if fold(known) == fold(label.strip())]
@@ -115,7 +119,7 @@ def merge_rules(*, rules: Sequence[Rule], user: User, keep: Rule | None = None) 
         raise InputError("Only rules of the same word and sense can be merged.")
     conditions = keep.tests if keep else merged([rule.tests for rule in rules])
     if not conditions:
-        raise InputError("No single rule means the same as these on new text. Choose the one to keep.")
+        raise NoEquivalentError("No single rule means the same as these on new text. Choose the one to keep.")
     return write_rule(word=rules[0].word, conditions=conditions, sense=rules[0].sense, user=user, sources=rules)
 
 

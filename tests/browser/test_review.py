@@ -310,3 +310,21 @@ def test_a_long_rule_keeps_its_sense_in_the_queue(open_as, reader, come):
     page = open_as(reader, rule.get_absolute_url(), viewport={"width": 768, "height": 900})
     expect(page.locator(".gist")).to_contain_text("instrumentation / measurement / …")
     expect(page.locator(".gist").get_by_text("vir", exact=True)).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_merge_on_the_rules_page_keeps_its_ticks_and_offers_the_choice(
+    open_as, assert_accessible, annotator, come, rules
+):
+    twin = add_rule(come, "cwr_1 = back THEN voltar")
+    page = open_as(annotator, "/c/verbs/rules/")
+    for rule in (rules["back"], twin, rules["here"]):
+        page.get_by_label(f"Tick {rule}").check()
+    page.get_by_role("button", name="Merge").click()
+    expect(page.get_by_role("alert")).to_contain_text("same word and sense")
+    page.get_by_label(f"Tick {rules['here']}").uncheck()
+    page.get_by_role("button", name="Merge").click()
+    expect(page.get_by_role("alert")).to_contain_text("Choose the one to keep")
+    expect(page.get_by_label(f"Tick {twin}")).to_be_checked()
+    assert_accessible(page)
+    page.get_by_role("button", name=f"Keep this one: {twin}").click()
+    expect(page.get_by_text(f"Merged 2 rules into {twin}")).to_be_visible()
