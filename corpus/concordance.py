@@ -37,6 +37,8 @@ class Line:
     marked: list[int]
     #: What stands between the target and its right context: a space or nothing.
     space: str
+    #: Words of the text around the sentence that would be highlighted if they were in it.
+    outside: Sequence[str] = ()
 
 
 def ordered_rows(word: Word, rows: Rows, order: str) -> list[int]:

@@ -33,6 +33,10 @@ class Feature(ABC):
     def locate(self, tokens: Tokens, target: int, values: Collection[str] | None = None) -> Sequence[int]:
         """Positions of the tokens that give one of `values`, or any value, for highlighting."""
 
+    def outside(self, tokens: Tokens, values: Collection[str]) -> Sequence[str]:
+        """Those of `values` that it finds beyond the sentence, where there is no token to highlight."""
+        return ()
+
 
 @dataclass(frozen=True, kw_only=True)
 class TokenFeature(Feature):

@@ -74,6 +74,9 @@ class WindowFeature(Feature):
         near, lemmas = range(*self._bounds(tokens, target)), tokens.lemma_values
         return [at for at in near if at != target and (values is None or lemmas[at] in values)]
 
+    def outside(self, tokens: Tokens, values: Collection[str]) -> Sequence[str]:
+        return [value for value in values if value in tokens.context] if self.wider else ()
+
 
 def _letter_case(tokens: Tokens, target: int) -> Findings:
     # A sentence's first word is capitalised whatever it means.

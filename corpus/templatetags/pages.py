@@ -49,15 +49,26 @@ def _is_code(label: str) -> bool:
     return not any(map(str.isalpha, label)) or bool(SENSE_KEY.fullmatch(label))
 
 
+def _name(label: str, gloss: str) -> str:
+    """It goes into lists and sentences, so a gloss loses its full stop."""
+    return gloss.removesuffix(".") if gloss and _is_code(label) else label
+
+
 @register.filter
 def sense_name(labels: str | list[str], word: Word | None) -> str:
     """Senses where there is room for little. A code's gloss stands in for it."""
-    return ", ".join(word.glosses.get(label, label) if word and _is_code(label) else label for label in _listed(labels))
+    glosses = word.glosses if word else {}
+    return ", ".join(_name(label, glosses.get(label, "")) for label in _listed(labels))
+
+
+@register.filter
+def led_by(labels: list[str], first: str) -> list[str]:
+    return sorted(labels, key=lambda label: label != first)
 
 
 @register.filter
 def short_name(sense: Sense) -> str:
-    return sense.gloss if sense.gloss and _is_code(sense.label) else sense.label
+    return _name(sense.label, sense.gloss)
 
 
 @register.filter

@@ -1,12 +1,13 @@
 """The sentences that speak for and against a rule."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from corpus import concordance
 from corpus.columns import load_table
 from corpus.features import FEATURES
-from corpus.models import Word
+from corpus.models import Instance, Word
 from corpus.table import Rows, to_indices
 from corpus.tokens import Tokens
 from rules.engine.conditions import Conditions, features_of, match
@@ -67,7 +68,8 @@ class Evidence:
         return [row for part in parts if part for row in concordance.ordered_rows(self.word, part, order)]
 
     def lines(self, rows: Sequence[int]) -> list[concordance.Line]:
-        return concordance.lines(self.word, rows, self._tested)
+        lines = concordance.lines(self.word, rows, self._tested)
+        return [replace(line, outside=self._tested_outside(line.instance)) for line in lines]
 
     def overview(self) -> list[tuple[str, list[concordance.Line]]]:
         """A few lines of each training group that has any, spread over the corpus."""
@@ -88,6 +90,15 @@ class Evidence:
             elif not listed and not feature.many:
                 positions.update(feature.locate(tokens, target))
         return positions
+
+    def _tested_outside(self, instance: Instance) -> list[str]:
+        """The words around the sentence that meet a condition which none of its own words meets."""
+        tokens, words = instance.sentence.tokens(), list[str]()
+        for name, op, values in self.conditions:
+            feature = FEATURES[name]
+            if op == "in" and (found := feature.outside(tokens, values)):
+                words += () if feature.locate(tokens, instance.position, values) else found
+        return words
 
 
 def _spread(rows: Rows, most: int) -> list[int]:

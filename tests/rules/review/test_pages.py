@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
+from corpus.models import Sentence
 from corpus.services.tags import describe_sense
 from corpus.tag_meanings import TAG_MEANINGS
 from corpus.tagsets import WORD_CLASSES
@@ -106,3 +107,19 @@ def test_a_card_explains_the_tags_that_it_knows(page, corpus, come, tagset, cond
 def test_every_tag_with_a_word_class_has_a_meaning():
     for tagset, classes in WORD_CLASSES.items():
         assert classes.keys() <= TAG_MEANINGS[tagset].keys()
+
+
+def test_a_word_that_matches_outside_the_sentence_is_named(page, corpus):
+    word = add_word(corpus, "bank.n", [("the *bank", "money"), ("a *bank cent", "money")])
+    Sentence.objects.update(context=["<cost>", "cent", "river"])
+    rule = add_rule(word, "context in {cent, <cost>, loan} THEN money")
+    text = strip_tags(page(f"/rules/{rule.pk}/sentences/?group=right"))
+    assert text.count("In the wider context") == text.count("In the wider context: &lt;cost&gt;, cent") == 1
+
+
+def test_the_rules_sense_leads_a_lines_senses_and_its_gloss_loses_its_full_stop(page, corpus, manager):
+    word = add_word(corpus, "bank.n", [("the *bank", "shore;42")])
+    describe_sense(sense=word.senses.get(label="42"), actor=manager, gloss="A lender.")
+    text = page(f"/rules/{add_rule(word, 'bwl_1 = the THEN 42').pk}/sentences/?group=right")
+    assert "<bdi>A lender, shore</bdi>" in text
+    assert "The sense is A lender, and" in strip_tags(text)
