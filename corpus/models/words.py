@@ -39,8 +39,8 @@ class Word(models.Model):
 
     @cached_property
     def glosses(self) -> dict[str, str]:
-        """By label, for the senses that have one."""
-        return dict(self.senses.exclude(gloss="").values_list("label", "gloss"))
+        """By label, for the senses that have one. For many words, prefetch their senses."""
+        return {sense.label: sense.gloss for sense in self.senses.all() if sense.gloss}
 
 
 class Sense(models.Model):

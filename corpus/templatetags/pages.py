@@ -3,6 +3,7 @@
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html_join
+from django.utils.text import Truncator
 
 from corpus.features.sense_keys import SENSE_KEY
 from corpus.models import Corpus, Role, Sense, Word
@@ -69,6 +70,15 @@ def led_by(labels: list[str], first: str) -> list[str]:
 @register.filter
 def short_name(sense: Sense) -> str:
     return _name(sense.label, sense.gloss)
+
+
+@register.filter
+def full_name(labels: str | list[str], word: Word) -> str:
+    """Senses where there is room for a code and the start of its gloss."""
+    names = {label: sense_name(label, word) for label in _listed(labels)}
+    return ", ".join(
+        label if name == label else f"{label} ({Truncator(name).chars(60)})" for label, name in names.items()
+    )
 
 
 @register.filter

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from corpus import concordance
 from corpus.models import Instance, Word
 from corpus.table import to_rows
 from evaluation.models import Evaluation
@@ -90,20 +91,20 @@ class Case:
     rendering: Rendering | None
     rival_answer: Answer | None = None
     rule: Entry | None = None
-    #: The text before the target, the target and the text after it. Set by `with_sentences`.
-    parts: Sequence[str] = ()
+    #: Set by `with_sentences`.
+    line: concordance.Line | None = None
 
     @property
     def text(self) -> str:
-        return "".join(self.parts)
+        return self.line.instance.sentence.text if self.line else ""
 
     @property
     def credit(self) -> float:
         return credit(self.answer, self.senses)
 
     @property
-    def answered(self) -> str:
-        return ", ".join(self.answer)
+    def answered(self) -> list[str]:
+        return list(self.answer)
 
     @property
     def is_wrong(self) -> bool:
@@ -157,6 +158,5 @@ def with_sentences(page: Sequence[Case]) -> list[Case]:
     instances = Instance.objects.select_related("sentence").in_bulk([case.instance_id for case in page])
     for case in page:
         if instance := instances.get(case.instance_id):
-            text, (start, end) = instance.sentence.text, instance.sentence.tokens().spans()[instance.position]
-            case.parts = text[:start], text[start:end], text[end:]
-    return [case for case in page if case.parts]
+            case.line = concordance.line(instance, case.senses)
+    return [case for case in page if case.line]

@@ -3,6 +3,7 @@
 from collections import Counter
 
 from django.contrib import messages
+from django.db.models import prefetch_related_objects
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path, reverse
@@ -77,6 +78,7 @@ def sentences(request: HttpRequest, name: str, evaluation_id: int) -> HttpRespon
     found = get_finished(request, name, evaluation_id, Role.MANAGER)
     selection = errors.Selection(**SentenceQuery.read(request.GET))
     page = page_of(request, errors.cases(found, selection), _SENTENCES)
+    prefetch_related_objects([case.word for case in page], "senses")
     context = {
         "corpus": found.corpus,
         "evaluation": found,

@@ -5,13 +5,15 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from weakref import WeakKeyDictionary
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, prefetch_related_objects
 from django.urls import reverse
 
 from corpus.columns import load_table
 from corpus.concordance import lines
+from corpus.inventory import Entry, inventories
 from corpus.models import Word
 from corpus.table import Column, Rows, to_indices
+from corpus.templatetags.pages import short_name
 from rules.engine.conditions import features_of, from_json, match
 from rules.models import Rule
 from rules.reports.base import Items, Report
@@ -112,24 +114,40 @@ class UncoveredSenses(GapReport):
     headings = [
         WORD,
         Heading("sense", "Sense", "text"),
+        Heading("gloss", "Gloss", "text"),
         Heading("sentences", "Sentences"),
         Heading("share", "Share of the word", "percent"),
         Heading("matched_by_others", "Matched by rules of other senses"),
     ]
 
     def rows(self, items: Sequence[Word]) -> list[Row]:
-        lacking = [
-            (found.word.name, sense, rows.bit_count(), found.rows.bit_count(), (rows & found.matched).bit_count())
-            for found in self.coverages(items)
-            for sense, rows in found.senses.items()
-            if sense not in found.rule_counts
-        ]
-        self._bars = [Bar(f"{name} → {sense}", [size - taken, taken]) for name, sense, size, _, taken in lacking]
-        return [[name, sense, size, size / total, taken] for name, sense, size, total, taken in lacking]
+        coverages = list(self.coverages(items))
+        prefetch_related_objects(items, "senses")
+        rows: list[Row] = []
+        for word, found in zip(items, coverages, strict=True):
+            for sense, own in found.senses.items():
+                if sense not in found.rule_counts:
+                    size, taken = own.bit_count(), (own & found.matched).bit_count()
+                    rows.append(
+                        [word.name, sense, word.glosses.get(sense, ""), size, size / found.rows.bit_count(), taken]
+                    )
+        return rows
 
     def chart(self, items: Sequence[Word], rows: list[Row]) -> BarChart | None:
-        bars = sorted(self._bars, key=lambda bar: -sum(bar.values))[:MOST_BARS]
-        return BarChart("The largest of those below, in sentences", bars, _SERIES[:2]) if bars else None
+        """Of all the chosen words, whichever page is on show."""
+        words = self.words.order_by("-size", "name")
+        gaps = self._largest_gaps(list(words[:MOST_BARS]))
+        # No sense is larger than its word, which rules out most words of a large corpus.
+        least = gaps[-1][1].count if len(gaps) == MOST_BARS else 0
+        gaps = self._largest_gaps(list(words.filter(size__gt=least)[MOST_BARS:]), gaps)
+        bars = [Bar(f"{word.name} → {short_name(entry.sense)}", [entry.count]) for word, entry in gaps]
+        return BarChart("The largest of all, in sentences", bars) if bars else None
+
+    def _largest_gaps(self, words: list[Word], known: Sequence[tuple[Word, Entry]] = ()) -> list[tuple[Word, Entry]]:
+        ruled = set(self.rules().filter(word__in=words).values_list("sense", flat=True))
+        senses = inventories(words)
+        gaps = [(word, one) for word in words for one in senses[word.pk] if one.count and one.sense.pk not in ruled]
+        return sorted([*known, *gaps], key=lambda gap: -gap[1].count)[:MOST_BARS]
 
 
 class UncoveredSentences(GapReport):

@@ -58,3 +58,12 @@ def test_only_a_fine_comparison_links_to_confusions_which_name_their_grain(clien
     link = f"/c/verbs/evaluations/{pk}/confusions/?word={tested.pk}"
     assert (link in fine, link in coarse) == (True, False)
     assert "at fine grain" in client.get(link).text
+
+
+def test_sentences_are_shown_as_printed_and_codes_with_their_glosses(client, corpus, manager, evaluate):
+    add_word(corpus, "bank.n", [("a *bank", "42"), ("the employee 's *bank , <too> .", "42", "test")])
+    Sense.objects.update(gloss="a lender")
+    client.force_login(manager)
+    text = client.get(f"/c/verbs/evaluations/{evaluate('mfs').pk}/sentences/").text
+    assert "the employee&#x27;s <mark>bank</mark>, &lt;too&gt;." in text
+    assert text.count("42 (a lender)") == 2

@@ -86,7 +86,7 @@ def test_error_and_coverage_are_listed_for_rules_under_review(reviewed, rows):
 
 def test_gaps_are_what_accepted_rules_leave(reviewed, rows):
     assert rows("coverage") == [("come.v", 2, 4, 2, 20, 9, 0.45)]
-    assert rows("uncovered-senses") == [("come.v", "vir", 8, 0.4, 0), ("come.v", "regressar", 1, 0.05, 1)]
+    assert rows("uncovered-senses") == [("come.v", "vir", "", 8, 0.4, 0), ("come.v", "regressar", "", 1, 0.05, 1)]
     sentences = rows("uncovered-sentences", "sense", "sentence")
     assert len(sentences) == 9
     assert ("voltar", "they come home") in sentences
@@ -162,3 +162,15 @@ def test_queries_do_not_grow_with_the_words(reviewed, client, reader, run_jobs):
     start_run(corpus=reviewed.corpus)
     run_jobs()
     assert queries() <= before
+
+
+def test_the_chart_of_senses_with_no_rule_has_the_largest_of_every_page_by_gloss(client, corpus, manager):
+    for number in range(16):
+        word = add_word(corpus, f"w{number}.n", [("*w a", "a")] * 4 + [("*w b", "b")])
+        add_rule(word, "bwr_1 = a THEN a", outcome="accepted")
+    small = add_word(corpus, "small.n", [("*small", "42601")] * 3)
+    describe_sense(sense=small.senses.get(), actor=manager, gloss="<little>")
+    client.force_login(manager)
+    bars = client.get(f"{PAGE}uncovered-senses/").context["chart"].bars
+    assert [(bar.label, *bar.values) for bar in bars[:2]] == [("small.n → <little>", 3), ("w0.n → b", 1)]
+    assert "<td><bdi>&lt;little&gt;</bdi></td>" in client.get(f"{PAGE}uncovered-senses/?word=small").text

@@ -123,3 +123,11 @@ def test_the_rules_sense_leads_a_lines_senses_and_its_gloss_loses_its_full_stop(
     text = page(f"/rules/{add_rule(word, 'bwl_1 = the THEN 42').pk}/sentences/?group=right")
     assert "<bdi>A lender, shore</bdi>" in text
     assert "The sense is A lender, and" in strip_tags(text)
+
+
+def test_a_code_has_its_gloss_on_the_order_page_and_in_the_sense_menu(page, corpus, manager):
+    word = add_word(corpus, "bank.n", [("the *bank", "bank%1:14:00::")])
+    describe_sense(sense=word.senses.get(), actor=manager, gloss="a lender")
+    add_rule(word, 'bwl_1 = the THEN "bank%1:14:00::"', outcome="accepted")
+    assert "bank%1:14:00:: (a lender)" in page(f"/c/verbs/words/{word.pk}/order/")
+    assert "bank%1:14:00:: – a lender" in page(f"/c/verbs/review/{word.pk}/editor/")
