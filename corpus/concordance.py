@@ -12,8 +12,8 @@ from corpus.typography import printed
 #: Each order's label and the features that it sorts by.
 ORDERS = {
     "corpus": ("Corpus order", []),
-    "right": ("Right context", ["bwr_1", "bwr_2", "bwr_3"]),
-    "left": ("Left context", ["bwl_1", "bwl_2", "bwl_3"]),
+    "right": ("Words after", ["bwr_1", "bwr_2", "bwr_3"]),
+    "left": ("Words before", ["bwl_1", "bwl_2", "bwl_3"]),
     "sense": ("Sense", []),
 }
 

@@ -10,7 +10,8 @@ Finder = Callable[[Tokens, int], int | None]
 
 WINDOW = 5
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
-_SIDES = {"l": (-1, "left"), "r": (1, "right")}
+#: In reading order, which runs from right to left in some scripts.
+_SIDES = {"l": (-1, "before"), "r": (1, "after")}
 _CONTENT = {WordClass.NOUN, WordClass.VERB, WordClass.ADJECTIVE, WordClass.ADVERB, WordClass.PARTICLE}
 
 
@@ -71,13 +72,13 @@ def _windows() -> Iterator[Feature]:
             adjacent = "the next word" if step > 0 else "the previous word"
             word = TokenFeature(
                 name=f"bw{letter}_{nth}",
-                phrase=adjacent if nth == 1 else f"the {ordinal} word to the {side}",
+                phrase=adjacent if nth == 1 else f"the {ordinal} word {side}",
                 source="nearby word",
                 find=at_offset(step * nth),
             )
             content = TokenFeature(
                 name=f"cw{letter}_{nth}",
-                phrase=f"the {ordinal} content word to the {side}",
+                phrase=f"the {ordinal} content word {side}",
                 source="content word",
                 needs="tags",
                 find=_content_word(step, nth),
@@ -87,11 +88,11 @@ def _windows() -> Iterator[Feature]:
 
 def _collocations() -> Iterator[Feature]:
     searches = [
-        (f"{word_class} to the {side}", _first_of(step, word_class))
+        (f"{word_class} {side}", _first_of(step, word_class))
         for word_class in (WordClass.NOUN, WordClass.ADJECTIVE, WordClass.VERB)
         for step, side in (_SIDES["r"], _SIDES["l"])
     ]
-    searches.append(("preposition or particle to the right", _first_of(1, WordClass.PREPOSITION, WordClass.PARTICLE)))
+    searches.append(("preposition or particle after", _first_of(1, WordClass.PREPOSITION, WordClass.PARTICLE)))
     for number, (what, find) in enumerate(searches, 5):
         yield TokenFeature(
             name=f"col_{number}", phrase=f"the first {what}", source="collocation", needs="tags", find=find

@@ -21,7 +21,7 @@ Tokens = tuple[tuple[int, Token], ...]
 Sum = dict[Tokens, int]
 
 MAX_RUNS = 100
-#: How many tokens away "the first noun to the right" and its like are looked for.
+#: How many tokens away "the first noun after" and its like are looked for.
 REACH = 10
 _ALWAYS: Sum = {(): 1}
 _TO: Token = frozenset([Match("to", "pr")])

@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils.html import strip_tags
 
+from corpus.features import FEATURES
 from corpus.models import Sentence
 from corpus.services.tags import describe_sense
 from corpus.tag_meanings import TAG_MEANINGS
@@ -131,3 +132,9 @@ def test_a_code_has_its_gloss_on_the_order_page_and_in_the_sense_menu(page, corp
     add_rule(word, 'bwl_1 = the THEN "bank%1:14:00::"', outcome="accepted")
     assert "bank%1:14:00:: (a lender)" in page(f"/c/verbs/words/{word.pk}/order/")
     assert "bank%1:14:00:: – a lender" in page(f"/c/verbs/review/{word.pk}/editor/")
+
+
+def test_conditions_are_worded_in_reading_order(page, come):
+    rule = add_rule(come, "bwl_2 = a AND col_5 = b THEN vir")
+    assert "the second word before is a and the first noun after is b" in strip_tags(page(rule.get_absolute_url()))
+    assert not [one.name for one in FEATURES.values() if {"left", "right"} & set(one.phrase.split())]
