@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.files import File
+from django.urls import reverse
 
 from corpus.formats.sources import Source
 from corpus.job_access import scope_of
@@ -80,6 +81,7 @@ def submit_file(
         "label": storable(" ".join(label.split()) or file.name or kind, MAX_LABEL),
         "language": language,
         "encoding": encoding,
+        "form_url": reverse("evaluation-files", args=[corpus.name], fragment=kind),
     }
     title = f"{KINDS[kind]} {file.name}"
     return submit(kind="evaluation.file", title=title, params=params, user=user, scope=scope_of(corpus))

@@ -67,3 +67,9 @@ def test_sentences_are_shown_as_printed_and_codes_with_their_glosses(client, cor
     text = client.get(f"/c/verbs/evaluations/{evaluate('mfs').pk}/sentences/").text
     assert "the employee&#x27;s <mark>bank</mark>, &lt;too&gt;." in text
     assert text.count("42 (a lender)") == 2
+
+
+def test_a_refused_file_links_back_to_its_form(client, manager, tested, send):
+    client.force_login(manager)
+    page = client.get(send("answers", "come.v unknown vir\n").get_absolute_url())
+    assert 'href="/c/verbs/evaluations/files/#answers">Choose another file' in page.text
