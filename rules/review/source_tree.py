@@ -1,6 +1,7 @@
 """The tree that a rule came from, a few nodes at a time: one can have thousands."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from django.http import Http404
@@ -43,6 +44,11 @@ class SourceTree:
     @property
     def leaves(self) -> int:
         return sum(step.feature is None for step in self.outline.steps)
+
+    @cached_property
+    def dropped(self) -> int:
+        """The training sentences that the study left out because their senses are rare."""
+        return self.origin.study.initial_instances - self.origin.study.instances
 
     def fork(self, number: int = 0, skip: int = 0) -> Fork:
         """A node's branch on the rule's path, and then its heaviest others after the first `skip`."""

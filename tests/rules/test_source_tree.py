@@ -52,3 +52,12 @@ def test_what_does_not_exist_or_is_not_yours_is_not_found(client, api, reader, o
     client.force_login(outsider)
     assert client.get(f"/rules/{wide.pk}/tree/").status_code == 404
     assert api(outsider).get(f"/api/v1/rules/{wide.pk}/tree/").status_code == 404
+
+
+def test_a_leaf_names_its_figures_and_the_tab_says_what_was_dropped(client, reader, corpus, come, run_jobs):
+    start_run(corpus=corpus, options={"feature_settings": ["S1"]})
+    run_jobs()
+    client.force_login(reader)
+    text = client.get(f"/rules/{come.rules.get(notation='bwr_1 = back').pk}/tree/").text
+    assert "6 sentences, 0 wrong" in text
+    assert "left out 1 sentence of rare senses" in text
