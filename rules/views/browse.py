@@ -19,6 +19,7 @@ from rules.review.ranking import LABELS, QUANTITIES
 from rules.review.responses import ids_in
 from rules.review.timeline import undo_notice
 from rules.services import editing, history, verdicts
+from rules.services.recount import freshen
 from wsdreview.accounts.access import user_of
 from wsdreview.errors import InputError
 from wsdreview.paging import page_of
@@ -45,6 +46,7 @@ def _list(
     listing = chosen.listing([corpus])
     page = page_of(request, listing, RULES_LISTED)
     rules = rules_with_ids(page)
+    freshen(rules)
     own = {verdict.rule_id: verdict for verdict in Verdict.objects.filter(rule__in=rules, user=user_of(request))}
     asked = [chosen.chosen["ordering"].removeprefix("-"), *(threshold.quantity for threshold in chosen.thresholds)]
     shown = [key for key in dict.fromkeys(["accuracy", *asked]) if key in LABELS and key not in ("right", "wrong")]

@@ -138,3 +138,9 @@ def test_conditions_are_worded_in_reading_order(page, come):
     rule = add_rule(come, "bwl_2 = a AND col_5 = b THEN vir")
     assert "the second word before is a and the first noun after is b" in strip_tags(page(rule.get_absolute_url()))
     assert not [one.name for one in FEATURES.values() if {"left", "right"} & set(one.phrase.split())]
+
+
+def test_the_list_of_rules_follows_a_corrected_tag_at_once(page, come, back, manager):
+    assert "6 of 7" in page("/c/verbs/rules/")
+    retag(instance=come.instances.get(sentence__text="you come back home"), senses=["voltar"], seen=None, actor=manager)
+    assert "7 of 7" in page("/c/verbs/rules/")
