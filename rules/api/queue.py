@@ -82,7 +82,9 @@ class EvidenceSerializer(serializers.Serializer[Any]):
     dev_interval = _interval()
     effect = EffectSerializer()
     collapses = serializers.BooleanField(help_text="Whether it is much less precise on the dev split.")
-    conflicts = ConflictSerializer(many=True, help_text="Accepted rules that give some of its sentences another sense.")
+    conflicts = ConflictSerializer(
+        many=True, help_text="Accepted rules that give some of its sentences another sense, unless both are evidence."
+    )
 
 
 @extend_schema(tags=["review"])
@@ -99,7 +101,7 @@ class RuleEvidence(APIView):
             "dev_interval": wilson_interval(dev.right, dev.covered) if dev else None,
             "effect": effect(rule.word, rule),
             "collapses": evidence.collapses,
-            "conflicts": [brief(other) | {"shared": shared} for other, shared in queue.conflicts(queue.matched(rule))],
+            "conflicts": [brief(other) | {"shared": shared} for other, shared in queue.conflicts(rule)],
         }
         return Response(EvidenceSerializer(figures).data)
 

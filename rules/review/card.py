@@ -41,7 +41,7 @@ def card_context(desk: Desk, rule: Rule) -> dict[str, Any]:
     evidence = Evidence(desk.word, rule.tests, rule.sense.label)
     verdicts = visible_verdicts(rule, corpus, desk.user)
     own = next((verdict for verdict in verdicts if verdict.user_id == desk.user.pk), None)
-    conflicts = queue.conflicts(matched)
+    conflicts = queue.conflicts(rule)
     return {
         "rule": rule,
         "card": holder if is_head else queue.card(matched),

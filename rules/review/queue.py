@@ -11,7 +11,7 @@ from corpus.models import Word
 from corpus.table import Column, Rows
 from rules.engine.conditions import features_of, from_json
 from rules.engine.folding import MatchedRule, fold, possible_heads
-from rules.models import Rule, Status, Verdict
+from rules.models import Kind, Rule, Status, Verdict
 from rules.models.rules import UNDER_REVIEW
 from wsdreview.accounts.models import User
 
@@ -115,9 +115,15 @@ class Queue:
             return self.rules[rule.pk]
         return MatchedRule.on(load_table(self.word, features_of(rule.tests)), rule.pk, rule.tests, rule.sense.label)
 
-    def conflicts(self, rule: MatchedRule) -> list[tuple[MatchedRule, int]]:
-        """The accepted rules that give another sense to some of this rule's sentences, and to how many."""
-        shared = [
-            (other, (other.matched & rule.matched).bit_count()) for other in self.accepted if other.sense != rule.sense
-        ]
+    def conflicts(self, rule: Rule) -> list[tuple[MatchedRule, int]]:
+        """The accepted rules that give another sense to some of this rule's sentences, and to how many.
+
+        Evidence rules are meant to overlap, so two of them never conflict.
+        """
+        own = self.matched(rule)
+        rivals = [other for other in self.accepted if other.sense != own.sense]
+        if rule.kind == Kind.EVIDENCE:
+            kinds = dict(Rule.objects.filter(pk__in=[other.id for other in rivals]).values_list("pk", "kind"))
+            rivals = [other for other in rivals if kinds.get(other.id) == Kind.DECISIVE]
+        shared = [(other, (other.matched & own.matched).bit_count()) for other in rivals]
         return sorted((pair for pair in shared if pair[1]), key=lambda pair: (-pair[1], pair[0].id))

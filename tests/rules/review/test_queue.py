@@ -97,3 +97,11 @@ def test_a_collapse_must_be_beyond_the_chance_of_both_samples(corpus, train, rig
     rows = [("*go in", "a")] * train + [("*go in", "a", "dev")] * right + [("*go in", "b", "dev")] * wrong
     rule = add_rule(add_word(corpus, "go.v", rows), "bwr_1 = in THEN a")
     assert Evidence(rule.word, rule.tests, "a").collapses == collapses
+
+
+@pytest.mark.parametrize("own", ["decisive", "evidence"])
+@pytest.mark.parametrize("other", ["decisive", "evidence"])
+def test_a_conflict_needs_a_decisive_rule(annotator, come, own, other):
+    rule = add_rule(come, "bwr_1 = back THEN voltar", kind=own)
+    add_rule(come, "bwr_2 = today THEN vir", kind=other, outcome="accepted")
+    assert bool(Queue(come, annotator).conflicts(rule)) == ("decisive" in (own, other))
