@@ -85,12 +85,17 @@ class UploadForm(forms.Form):
     def settings(self) -> list[forms.BoundField]:
         return [self[name] for name in ("split", "format", "encoding", "language")]
 
+    def columns_lead(self, preview: Preview) -> bool:
+        """Whether the menus come first. They stay there once they have been used."""
+        chosen = any(self.cleaned_data[f"column_{role}"] for role in REQUIRED_ROLES)
+        return preview.needs_columns or (chosen and any(file.headings for file in preview.files))
+
     def columns(self, preview: Preview) -> list[forms.BoundField]:
         """A menu for each role, if the upload has a table. One whose columns were not recognised comes first."""
         tables = [file for file in preview.files if file.headings]
         if not tables:
             return []
-        table = min(tables, key=lambda file: all(role in file.mapping for role in REQUIRED_ROLES))
+        table = min(tables, key=lambda file: file.is_mapped)
         headings = {f"{number}:{heading}": heading[:40] for number, heading in enumerate(table.headings, 1)}
         for role in ROLES:
             found = "" if self.cleaned_data[f"column_{role}"] else table.mapping.get(role)

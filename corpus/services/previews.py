@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from corpus.formats.options import FORMAT_LABELS, Options
+from corpus.formats.options import FORMAT_LABELS, REQUIRED_ROLES, Options
 from corpus.formats.records import Passage, Target
 from corpus.models import Corpus
 from corpus.services.imports import Earlier, check, open_reading
@@ -28,6 +28,10 @@ class FilePreview:
     #: For a table: its headings, and the heading that each role has.
     headings: list[str]
     mapping: dict[str, str]
+
+    @property
+    def is_mapped(self) -> bool:
+        return all(role in self.mapping for role in REQUIRED_ROLES)
 
 
 @dataclass
@@ -74,6 +78,13 @@ class Preview:
     @property
     def instances(self) -> int:
         return self.splits.total()
+
+    @property
+    def needs_columns(self) -> bool:
+        """Whether a table is held up by its headings, and has enough columns to choose from."""
+        return bool(self.error) and any(
+            len(file.headings) >= len(REQUIRED_ROLES) and not file.is_mapped for file in self.files
+        )
 
 
 def preview(

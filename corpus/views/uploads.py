@@ -54,6 +54,7 @@ def show_preview(request: HttpRequest, name: str) -> HttpResponse:
         "corpus": corpus,
         "form": form,
         "columns": form.columns(preview),
+        "columns_lead": form.columns_lead(preview),
         "uploads": [(upload, upload in keys, upload.name in unused) for upload in (*files, *keys)],
         "preview": preview,
         "new": preview.instances - preview.repeated,

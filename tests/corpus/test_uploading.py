@@ -164,3 +164,10 @@ def test_a_run_that_selects_nothing_says_what_to_do(client, page, run_jobs):
     assert "No rule was selected for review" in review
     assert "The run found" in review
     assert "Write a rule for come.v" in review
+
+
+def test_unknown_headings_lead_with_the_column_menus_unless_there_are_too_few_columns(page):
+    text = page("upload-preview", file=file(TABLE.replace("sentence,word,sense", "Frase,Verbo,Tradução"))).text
+    assert text.index("Sentence column") < text.index('aria-label="Summary"')
+    assert not re.search("cannot be read|parallel text|Correct the file", text)
+    assert "parallel text" in page("upload-preview", file=file("en,pt\nCome here.,Venha aqui.\n", "pairs.csv")).text
