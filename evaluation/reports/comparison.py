@@ -18,6 +18,7 @@ from evaluation.services.results import Gold, sheets
 from rules.reports.charts import Bar, BarChart
 from rules.reports.tables import Cell, Heading, ReportTable, Row
 from wsdreview.errors import InputError
+from wsdreview.wording import counted
 
 MAX_SYSTEMS = 20
 TABLES = ("systems", "words", "pairs")
@@ -105,6 +106,8 @@ class Comparison:
     def coverage(self) -> str:
         counts = [self.occurrences[word.pk] for word in self.words if word.pk in self.occurrences]
         present, common = sum(count > 0 for count in counts), sum(count >= 10 for count in counts)
+        if len(counts) == 1:
+            return f"The parallel text has the word {counted(counts[0], 'time')}."
         covered = f"The parallel text has {present} of the {len(counts)} words, {common} of them 10 times or more."
         return covered if counts else ""
 

@@ -10,13 +10,14 @@ from django.utils.html import format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from corpus.features import FEATURES
+from corpus.features.base import Feature
 from corpus.features.relational import usable_features
 from corpus.tag_meanings import tag_meaning
 from rules.engine.conditions import Condition, Conditions
 from rules.engine.counts import Counts
 from rules.engine.measures import wilson_interval
 from rules.engine.notation import write_conditions
-from rules.engine.wording import clause
+from rules.engine.wording import clause, verbs
 from rules.models import Rule
 from rules.review.desk import Desk
 
@@ -62,6 +63,7 @@ def tested_features(conditions: Conditions) -> str:
 
 
 register.filter("in_notation", write_conditions)
+register.filter(verbs)
 
 
 @register.filter
@@ -77,14 +79,17 @@ def options(choices: Iterable[tuple[str, str]], selected: str) -> SafeString:
     return format_html_join("", '<option value="{}"{}>{}</option>', rows)
 
 
+def _feature_option(feature: Feature) -> str:
+    name = feature.name
+    return f'<option data-verbs="{",".join(verbs(name))}" value="{name}">{escape(feature.phrase)} ({name})</option>'
+
+
 @cache
 def _feature_options(names: tuple[str, ...]) -> str:
     sources = list(dict.fromkeys(FEATURES[name].source for name in names))
     features = sorted((FEATURES[name] for name in names), key=lambda feature: sources.index(feature.source))
     return "".join(
-        f'<optgroup label="{escape(source.capitalize())}">'
-        + "".join(f'<option value="{one.name}">{escape(one.phrase)} ({one.name})</option>' for one in group)
-        + "</optgroup>"
+        f'<optgroup label="{escape(source.capitalize())}">' + "".join(map(_feature_option, group)) + "</optgroup>"
         for source, group in groupby(features, lambda feature: feature.source)
     )
 

@@ -43,6 +43,14 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
+// A feature with a set of values reads "include" where others read "is".
+document.addEventListener("edited", ({ target }) => {
+  for (const row of target.querySelectorAll(".condition")) {
+    const verbs = row.querySelector("[name=feature]").selectedOptions[0].dataset.verbs?.split(",");
+    verbs?.forEach((verb, at) => (row.querySelector("[name=op]").options[at].text = verb));
+  }
+});
+
 // An answer updates only the part that the user is not typing in.
 document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
   if (detail.target.id === "rows" && editor().typed_in.value !== "notation") detail.shouldSwap = false;

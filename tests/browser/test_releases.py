@@ -1,3 +1,4 @@
+from rules.services.releases import publish
 from tests.browser.driver import expect
 from tests.factories import add_rule
 
@@ -24,3 +25,22 @@ def test_a_manager_orders_rules_publishes_and_tries_the_release(english, open_as
     expect(page.get_by_role("heading", name="come.v → regressar")).to_be_visible()
     expect(page.locator("mark").last).to_have_text("here")
     assert_accessible(page)
+
+
+def test_try_it_is_busy_until_its_answer_comes(open_as, manager, corpus, come):
+    add_rule(come, "bwr_1 = back THEN voltar", outcome="accepted")
+    page = open_as(manager, f"/c/verbs/releases/{publish(corpus=corpus, user=manager).number}/try/")
+    busy, held = page.get_by_text("Working…"), []
+    expect(busy).to_be_hidden()
+    page.route("**/try/", lambda route: held.append(route))
+    page.get_by_role("button", name="Disambiguate").click()
+    expect(busy).to_be_visible()
+    while not held:
+        page.evaluate("0")  # Playwright hands over a route only during a call.
+    held[0].continue_()
+    expect(busy).to_be_hidden()
+
+
+def test_the_api_reference_links_back_to_the_site(open_as, manager):
+    page = open_as(manager, "/api/docs/")
+    expect(page.get_by_role("link", name="Back to wsdreview")).to_have_attribute("href", "/")

@@ -328,3 +328,20 @@ def test_a_merge_on_the_rules_page_keeps_its_ticks_and_offers_the_choice(
     assert_accessible(page)
     page.get_by_role("button", name=f"Keep this one: {twin}").click()
     expect(page.get_by_text(f"Merged 2 rules into {twin}")).to_be_visible()
+
+
+def test_every_tab_of_the_card_is_in_sight_at_1024_pixels(open_as, annotator, corpus, screen):
+    add_word(corpus, "come.v", [("*come/VB here/RB", "vir", "dev")])
+    page = open_as(annotator, screen, viewport={"width": 1024, "height": 900})
+    expect(page.get_by_role("button", name="History")).to_be_in_viewport(ratio=0.95)
+    assert page.locator("#evidence-tabs").evaluate("tabs => tabs.scrollWidth <= tabs.clientWidth")
+
+
+def test_the_editors_verb_agrees_with_its_feature(open_as, annotator, come):
+    rule = add_rule(come, "context = back THEN voltar")
+    page = open_as(annotator, rule.get_absolute_url())
+    page.keyboard.press("e")
+    verbs = page.locator("#rows [name=op] option")
+    expect(verbs).to_have_text(["include", "do not include"])
+    page.get_by_label("Feature").select_option("bwr_1")
+    expect(verbs).to_have_text(["is", "is not"])

@@ -73,3 +73,9 @@ def test_a_refused_file_links_back_to_its_form(client, manager, tested, send):
     client.force_login(manager)
     page = client.get(send("answers", "come.v unknown vir\n").get_absolute_url())
     assert 'href="/c/verbs/evaluations/files/#answers">Choose another file' in page.text
+
+
+def test_the_parallel_texts_coverage_of_a_single_word(tested, evaluate):
+    compared = compare(tested.corpus, [evaluate("mfs").pk])
+    compared.occurrences = {tested.pk: 12}
+    assert compared.coverage == "The parallel text has the word 12 times."
