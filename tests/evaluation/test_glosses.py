@@ -86,7 +86,7 @@ def test_a_language_without_spaces_is_searched_by_character():
 def test_a_dictionarys_synonyms_join_the_sense_that_has_one_of_them(corpus, send):
     word = add_word(corpus, "门", [("*门", "gate"), ("*门", "family")])
     job = send("glosses", CEDICT, language="en")
-    assert dict(word.senses.values_list("label", "translations")) == {"gate": ["doorway"], "family": []}
+    assert dict(word.senses.values_list("label", "translations")) == {"gate": ["gate", "doorway"], "family": []}
     assert job.result["unplaced"] == [{"word": "门", "glosses": ["learn a school's way"]}]
     assert send("glosses", CEDICT, language="en").result["added"] == 0
 

@@ -7,7 +7,7 @@ from django.utils.html import strip_tags
 
 from corpus.features import FEATURES
 from corpus.models import Sentence
-from corpus.services.tags import describe_sense
+from corpus.services.tags import describe_sense, retag
 from corpus.tag_meanings import TAG_MEANINGS
 from corpus.tagsets import WORD_CLASSES
 from rules.engine.measures import MEASURES
