@@ -77,7 +77,7 @@ def full_name(labels: str | list[str], word: Word) -> str:
     """Senses where there is room for a code and the start of its gloss."""
     names = {label: sense_name(label, word) for label in _listed(labels)}
     return ", ".join(
-        label if name == label else f"{label} ({Truncator(name).chars(60)})" for label, name in names.items()
+        label if name == label else f"{label} – {Truncator(name).chars(60)}" for label, name in names.items()
     )
 
 

@@ -66,7 +66,7 @@ def test_sentences_are_shown_as_printed_and_codes_with_their_glosses(client, cor
     client.force_login(manager)
     text = client.get(f"/c/verbs/evaluations/{evaluate('mfs').pk}/sentences/").text
     assert "the employee&#x27;s <mark>bank</mark>, &lt;too&gt;." in text
-    assert text.count("42 (a lender)") == 2
+    assert text.count("42 – a lender") == 2
 
 
 def test_a_refused_file_links_back_to_its_form(client, manager, tested, send):

@@ -130,7 +130,7 @@ def test_a_code_has_its_gloss_on_the_order_page_and_in_the_sense_menu(page, corp
     word = add_word(corpus, "bank.n", [("the *bank", "bank%1:14:00::")])
     describe_sense(sense=word.senses.get(), actor=manager, gloss="a lender")
     add_rule(word, 'bwl_1 = the THEN "bank%1:14:00::"', outcome="accepted")
-    assert "bank%1:14:00:: (a lender)" in page(f"/c/verbs/words/{word.pk}/order/")
+    assert "bank%1:14:00:: – a lender" in page(f"/c/verbs/words/{word.pk}/order/")
     assert "bank%1:14:00:: – a lender" in page(f"/c/verbs/review/{word.pk}/editor/")
 
 
