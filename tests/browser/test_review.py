@@ -343,5 +343,5 @@ def test_the_editors_verb_agrees_with_its_feature(open_as, annotator, come):
     page.keyboard.press("e")
     verbs = page.locator("#rows [name=op] option")
     expect(verbs).to_have_text(["include", "do not include"])
-    page.get_by_label("Feature").select_option("bwr_1")
+    page.locator("#rows").get_by_label("Feature").select_option("bwr_1")
     expect(verbs).to_have_text(["is", "is not"])
