@@ -3,6 +3,7 @@ from typing import Self
 from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from wsdreview.accounts.models import User
 
@@ -85,3 +86,4 @@ class DevSplit(models.Model):
     share = models.FloatField()
     seed = models.PositiveIntegerField()
     instance_ids = models.JSONField()
+    created = models.DateTimeField(default=timezone.now)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
 from django.db import transaction
 from django.db.models import Count, F
@@ -18,9 +18,6 @@ from wsdreview.errors import ConflictError, InputError
 MIN_SHARE, MAX_SHARE, DEFAULT_SHARE = 0.01, 0.5, 0.2
 MAX_SEED = 2**31 - 1
 _BATCH = 5000
-
-#: Each is called with a new split, inside its transaction.
-AFTER_DRAW: list[Callable[[DevSplit], None]] = []
 
 
 def split_sizes(corpus: Corpus) -> dict[str, int]:
@@ -57,10 +54,7 @@ def set_dev_aside(*, corpus: Corpus, share: float = DEFAULT_SHARE, seed: int = 0
         if not ids:
             raise InputError("There are too few different training sentences to set that share aside.")
         _move(ids, Split.DEV)
-        split = DevSplit.objects.create(corpus=corpus, share=share, seed=seed, instance_ids=ids)
-        for callback in AFTER_DRAW:
-            callback(split)
-    return split
+        return DevSplit.objects.create(corpus=corpus, share=share, seed=seed, instance_ids=ids)
 
 
 @transaction.atomic

@@ -1,20 +1,9 @@
 """Which rules were learnt from sentences that have since been set aside as the dev split."""
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
-from corpus.models.corpora import DevSplit
 from rules.models import Rule
 from rules.models.runs import Origin, Run
-
-#: In a run's totals: how many training instances the latest draw after it set aside.
-SET_ASIDE = "set_aside_since"
-
-
-def mark_earlier_runs(split: DevSplit) -> None:
-    runs = list(split.corpus.runs.all())
-    for run in runs:
-        run.totals[SET_ASIDE] = len(split.instance_ids)
-    Run.objects.bulk_update(runs, ["totals"])
 
 
 def words_that_saw_dev(corpus_id: int, rules: QuerySet[Rule]) -> set[int]:
@@ -22,7 +11,7 @@ def words_that_saw_dev(corpus_id: int, rules: QuerySet[Rule]) -> set[int]:
 
     A later run that finds a rule again replaces its origins, which clears it.
     """
-    earlier = Run.objects.filter(corpus=corpus_id, corpus__dev_split__isnull=False, totals__has_key=SET_ASIDE)
+    earlier = Run.objects.filter(corpus=corpus_id, corpus__dev_split__created__gt=F("created"))
     if not (runs := list(earlier.values_list("pk", flat=True))):
         return set()
     seen = Exists(Origin.objects.visible().filter(rule=OuterRef("pk"), study__run__in=runs))
