@@ -1,8 +1,12 @@
 """How much faster two worker processes induce rules for many words than one, in both set-ups."""
 
+from statistics import median
+
 from benchmarks.harness import data_folder, report, run
 from benchmarks.sites import NO_MODEL, job_seconds, served_site
 
+#: Single runs differ by a tenth, so the median of this many counts.
+ROUNDS = 3
 #: A hundred of SemCor's commonest verbs.
 WORDS = (
     "add allow appear ask become begin believe bring build call carry change come consider continue cut describe "
@@ -28,7 +32,8 @@ def induction_seconds(*, production: bool, workers: int) -> float:
 
 def main() -> None:
     for label, production in (("SQLite", False), ("PostgreSQL", True)):
-        one, two = (induction_seconds(production=production, workers=workers) for workers in (1, 2))
+        rounds = [[induction_seconds(production=production, workers=count) for count in (1, 2)] for _ in range(ROUNDS)]
+        one, two = map(median, zip(*rounds, strict=True))
         report(f"{label}: {len(WORDS.split())} words, one worker", one, "s")
         report(f"{label}: two workers against one", one / two, "×", at_least=1.7)
 

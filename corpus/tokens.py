@@ -42,7 +42,11 @@ class Tokens:
     context: list[str] = field(default_factory=list)
 
     def _folded(self, column: list[str]) -> list[str]:
-        return [fold(entry) for entry in column] or [""] * len(self.forms)
+        if not column:
+            return [""] * len(self.forms)
+        # Folding the whole column in one call is over twice as fast, unless an entry holds the separator.
+        folded = fold("\n".join(column)).split("\n")
+        return folded if len(folded) == len(column) else [fold(entry) for entry in column]
 
     @cached_property
     def form_values(self) -> list[str]:

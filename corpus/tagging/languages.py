@@ -69,6 +69,8 @@ def model_installed(language: str, model: str | None = None) -> bool:
 def model_remedy(language: str) -> str:
     """What to do about a language's missing model."""
     model = configured_model(language)
+    if not model:
+        return f"WSDREVIEW_MODELS names no model for {language}."
     if model.isidentifier():
         return f"Run “python -m spacy download {model}”, or name another model in WSDREVIEW_MODELS."
     return f"Correct the entry for {language} in WSDREVIEW_MODELS, which leads to no model."

@@ -64,11 +64,12 @@ class Lexicon:
 
     def occurrences(self, tokens: Tokens) -> list[Occurrence]:
         """In order. A word inside a phrase that is found is not found by itself."""
-        found = {
-            at: words
-            for at, (lemma, form) in enumerate(zip(tokens.lemma_values, tokens.form_values, strict=True))
-            if (lemma in self.by_lemma or form in self.by_form) and (words := self._words_at(tokens, at))
-        }
+        places = [at for at, lemma in enumerate(tokens.lemma_values) if lemma in self.by_lemma]
+        if self.by_form:
+            places += [at for at, form in enumerate(tokens.form_values) if form in self.by_form]
+        if not places and not self._compounds:
+            return []
+        found = {at: words for at in places if (words := self._words_at(tokens, at))}
         if self._compounds:
             if spans := self.compound_spans(tokens.text):
                 # A tagger's guess at a compound's part of speech is too poor to go by.
@@ -79,7 +80,7 @@ class Lexicon:
 
     def _words_at(self, tokens: Tokens, at: int) -> list[WordRules]:
         """A form counts only where the lemma leads to no word: 's is be before it is have."""
-        lemma, form = tokens.lemma_values[at], tokens.form_values[at]
+        lemma, form = tokens.lemma_values[at], fold(tokens.forms[at])
         words = _fitting(self.by_lemma.get(lemma, ()), tokens, at)
         others = [word for word in self.by_form.get(form, ()) if not words or word.lemma == form != lemma]
         return words + _fitting(others, tokens, at) if others else words

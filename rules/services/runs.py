@@ -122,7 +122,8 @@ def finish_run(*, run: Run) -> Run:
 
 def _set_flag(rules: QuerySet[Rule], flag: str, origins: QuerySet[Origin]) -> None:
     passing = Q(pk__in=origins.values("rule"))
-    rules.filter(~passing, **{flag: True}).update(**{flag: False})
+    # A flagged rule is never a dropped one, and saying so lets an index pass over nearly all.
+    rules.filter(~passing, status__in=set(Status) - {Status.DROPPED}, **{flag: True}).update(**{flag: False})
     Rule.objects.filter(passing, **{flag: False}).update(**{flag: True})
 
 

@@ -34,6 +34,7 @@ def work(slot: Slot, name: str) -> None:
 
     django.setup()
     from django.db import close_old_connections, connection
+    from django.urls import reverse
 
     from wsdreview.celery import TASK, app
     from wsdreview.jobs import registry
@@ -59,6 +60,8 @@ def work(slot: Slot, name: str) -> None:
         perform(job_id, watch)
 
     registry.load()
+    # A job's result has addresses, and the first would otherwise load every view while it holds the write lock.
+    reverse("jobs")
     for chore in registry.WARM_UPS:
         survive(chore)
     # Unlike Celery's command-line worker, the controller leaves signals and logging as they are.
