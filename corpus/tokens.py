@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from corpus.tagsets import WORD_CLASSES, WordClass
 
@@ -18,6 +18,10 @@ ROUGH_TOKEN = re.compile(r"\w+|\S")
 def fold(text: str) -> str:
     """The spelling under which text is a feature value: lower case, with composed accents."""
     return unicodedata.normalize("NFC", text.lower())
+
+
+# Words and tags recur, and sharing their folded spellings saves both time and memory.
+_fold_entry = lru_cache(50_000)(fold)
 
 
 def text_key(text: str) -> str:
@@ -42,11 +46,7 @@ class Tokens:
     context: list[str] = field(default_factory=list)
 
     def _folded(self, column: list[str]) -> list[str]:
-        if not column:
-            return [""] * len(self.forms)
-        # Folding the whole column in one call is over twice as fast, unless an entry holds the separator.
-        folded = fold("\n".join(column)).split("\n")
-        return folded if len(folded) == len(column) else [fold(entry) for entry in column]
+        return list(map(_fold_entry, column)) or [""] * len(self.forms)
 
     @cached_property
     def form_values(self) -> list[str]:

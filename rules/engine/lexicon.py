@@ -82,8 +82,10 @@ class Lexicon:
         """A form counts only where the lemma leads to no word: 's is be before it is have."""
         lemma, form = tokens.lemma_values[at], fold(tokens.forms[at])
         words = _fitting(self.by_lemma.get(lemma, ()), tokens, at)
-        others = [word for word in self.by_form.get(form, ()) if not words or word.lemma == form != lemma]
-        return words + _fitting(others, tokens, at) if others else words
+        if form not in self.by_form:
+            return words
+        others = [word for word in self.by_form[form] if not words or word.lemma == form != lemma]
+        return words + _fitting(others, tokens, at)
 
     def _phrases(self, tokens: Tokens) -> Iterator[tuple[range, list[WordRules]]]:
         """The shortest first. A hyphen may stand between the words, as in high-school."""
