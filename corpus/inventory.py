@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from operator import or_
@@ -50,13 +50,9 @@ def inventories(words: Sequence[Word]) -> dict[int, list[Entry]]:
         if sense.merged_into_id:
             entries[counts_as[pk]].merged.append(sense.label)
 
-    tagged: Counter[int] = Counter()
-    instances = Instance.objects.visible().filter(word__in=words).exclude(split=Split.TEST)
-    for word_id, ids, count in instances.values_list("word_id", "sense_ids").annotate(Count("pk")):
-        tagged[word_id] += count * bool(ids)
-        # A sense made since the first query is left for the next request.
-        for pk in {counts_as[pk] for pk in ids if pk in counts_as}:
-            entries[pk].count += count
+    counts, tagged = sense_counts(words, counts_as)
+    for pk, entry in entries.items():
+        entry.count = counts[pk]
 
     by_word = defaultdict(list)
     for entry in sorted(entries.values(), key=lambda entry: (-entry.count, entry.sense.label)):
@@ -64,6 +60,17 @@ def inventories(words: Sequence[Word]) -> dict[int, list[Entry]]:
             entry.share = entry.count / (tagged[entry.sense.word_id] or 1)
             by_word[entry.sense.word_id].append(entry)
     return {word.pk: by_word[word.pk] for word in words}
+
+
+def sense_counts(words: Sequence[Word], counts_as: Mapping[int, int]) -> tuple[Counter[int], Counter[int]]:
+    """The train and dev instances of each sense, and the tagged ones of each word, by id."""
+    counts, tagged = Counter[int](), Counter[int]()
+    instances = Instance.objects.visible().filter(word__in=words).exclude(split=Split.TEST)
+    for word_id, ids, count in instances.values_list("word_id", "sense_ids").annotate(Count("pk")):
+        tagged[word_id] += count * bool(ids)
+        for pk in {counts_as.get(pk, pk) for pk in ids}:
+            counts[pk] += count
+    return counts, tagged
 
 
 def training_sizes(words: Iterable[Word]) -> Counter[int]:

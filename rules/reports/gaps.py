@@ -10,8 +10,9 @@ from django.urls import reverse
 
 from corpus.columns import load_table
 from corpus.concordance import lines
-from corpus.inventory import Entry, inventories
-from corpus.models import Word
+from corpus.inventory import sense_counts
+from corpus.models import Sense, Word
+from corpus.models.words import after_merges
 from corpus.table import Column, Rows, to_indices
 from corpus.templatetags.pages import short_name
 from rules.engine.conditions import features_of, from_json, match
@@ -20,9 +21,11 @@ from rules.reports.base import Items, Report
 from rules.reports.charts import Bar, BarChart
 from rules.reports.study import WORD
 from rules.reports.tables import Cell, Heading, Row
+from wsdreview.batches import batches
 
 MOST_BARS = 15
 _SERIES = ["No rule matches", "Only rules of other senses match", "A rule of its sense matches"]
+_WORDS_AT_ONCE = 100
 
 
 class Coverage:
@@ -135,19 +138,22 @@ class UncoveredSenses(GapReport):
 
     def chart(self, items: Sequence[Word], rows: list[Row]) -> BarChart | None:
         """Of all the chosen words, whichever page is on show."""
-        words = self.words.order_by("-size", "name")
-        gaps = self._largest_gaps(list(words[:MOST_BARS]))
-        # No sense is larger than its word, which rules out most words of a large corpus.
-        least = gaps[-1][1].count if len(gaps) == MOST_BARS else 0
-        gaps = self._largest_gaps(list(words.filter(size__gt=least)[MOST_BARS:]), gaps)
-        bars = [Bar(f"{word.name} → {short_name(entry.sense)}", [entry.count]) for word, entry in gaps]
+        gaps: list[tuple[int, int]] = []
+        for words in batches(self.words.order_by("-size", "name").iterator(_WORDS_AT_ONCE), _WORDS_AT_ONCE):
+            # No sense is larger than its word, which rules out most words of a large corpus.
+            if len(gaps) == MOST_BARS and words[0].size <= gaps[-1][1]:
+                break
+            gaps = sorted([*gaps, *self._gaps(words)], key=lambda gap: (-gap[1], gap[0]))[:MOST_BARS]
+        senses = Sense.objects.select_related("word").in_bulk(dict(gaps))
+        bars = [Bar(f"{senses[pk].word.name} → {short_name(senses[pk])}", [count]) for pk, count in gaps]
         return BarChart("The largest of all, in sentences", bars) if bars else None
 
-    def _largest_gaps(self, words: list[Word], known: Sequence[tuple[Word, Entry]] = ()) -> list[tuple[Word, Entry]]:
+    def _gaps(self, words: list[Word]) -> list[tuple[int, int]]:
+        """The id and size of each of their senses that has no rule."""
         ruled = set(self.rules().filter(word__in=words).values_list("sense", flat=True))
-        senses = inventories(words)
-        gaps = [(word, one) for word in words for one in senses[word.pk] if one.count and one.sense.pk not in ruled]
-        return sorted([*known, *gaps], key=lambda gap: -gap[1].count)[:MOST_BARS]
+        merged = Sense.objects.filter(word__in=words).exclude(merged_into=None).values_list("pk", "merged_into")
+        counts, _ = sense_counts(words, after_merges(dict(merged)))
+        return [(pk, count) for pk, count in counts.items() if pk not in ruled]
 
 
 class UncoveredSentences(GapReport):

@@ -10,7 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple, Self, TypeVar
 
 from django.db.models import Count, QuerySet
@@ -129,9 +129,11 @@ class PassingRules(RankedRules):
     """The ids that pass the ranking's thresholds, in the queryset's own order, read only as far as a page needs."""
 
     def __getitem__(self, part: slice) -> list[int]:
-        passing, rows = {group[:4] for group in self._groups}, self.rules.values_list(*Counts._fields, "pk")
+        passes, rows = cache(self.ranking.passes), self.rules.values_list(*Counts._fields, "pk")
         wanted, ids, start, stop = len(self) if part.stop is None else part.stop, list[int](), 0, _FIRST_READ
         while len(ids) < wanted and (read := list(rows[start:stop])):
-            ids += [row[-1] for row in read if row[:4] in passing]
+            ids += [row[-1] for row in read if passes(row[:4])]
             start, stop = stop, 8 * stop
+            # Where few rules pass, counting them shows when to stop.
+            wanted = wanted if len(ids) >= wanted else min(wanted, len(self))
         return ids[part]
