@@ -16,7 +16,7 @@ class Insert:
     """Rows that are made ready before a transaction and written in it, so that it holds SQLite's lock briefly.
 
     `rows` hold the named columns, with JSON as text. The other columns get their `shared` value or their default.
-    `lookups` has the SQL that turns a row's value, written %s, into that of its column.
+    `lookups` has the SQL that finds a column's value, and a row then holds one value for each %s in it.
     """
 
     def __init__(
@@ -40,7 +40,7 @@ class Insert:
         quote = connection.ops.quote_name
         self._head = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, marks))}) VALUES "
         self._row, self._tail = f"({', '.join(marks.values())})", " ON CONFLICT DO NOTHING" if skip_existing else ""
-        self._width = len(names) + len(rest)
+        self._width = self._row.count("%s")
         groups = batches(rows, PARAMETERS // self._width)
         self._chunks = [list(chain.from_iterable((*row, *rest) for row in group)) for group in groups]
 
