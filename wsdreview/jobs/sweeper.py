@@ -4,7 +4,7 @@ import time
 from datetime import timedelta
 from functools import partial
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import F
 from django.db.models.functions import Now
 
@@ -51,12 +51,20 @@ def delete_old_records() -> None:
     Job.objects.whole().filter(user=None, finished__lt=Now() - KEPT_FOR).exclude(key="").delete()
 
 
+def copy_back_log() -> None:
+    """Otherwise a writer does all of SQLite's checkpoint when the log is full, while the others wait for their turn."""
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        with connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
+
+
 class Sweeper:
     def __init__(self) -> None:
         registry.load()
         self.intervals: dict[registry.Chore, float] = {
             take_back_stale_jobs: 0,
             resend_lost_messages: 0,
+            copy_back_log: 0,
             discard_abandoned_batches: 5,
             delete_old_records: 3600,
             **registry.PERIODIC,
