@@ -109,14 +109,15 @@ class ReportTable:
 
     def latex(self) -> Iterator[str]:
         alignment = "".join("r" if column.is_numeric else "l" for column in self.headings)
-        yield "% Needs \\usepackage{booktabs}.\n\\begin{table}\n\\centering\n"
+        yield "% Needs \\usepackage{booktabs,graphicx}.\n\\begin{table}\n\\centering\n"
+        yield "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n"
         yield f"\\begin{{tabular}}{{{alignment}}}\n\\toprule\n"
         yield " & ".join(column.label.translate(_LATEX) for column in self.headings) + " \\\\\n\\midrule\n"
         yield from map(self._latex_row, self.rows)
         if self.totals:
             yield "\\midrule\n" + self._latex_row(self.totals)
         caption = f"{self.title}. {self.note}".strip().translate(_LATEX)
-        yield f"\\bottomrule\n\\end{{tabular}}\n\\caption{{{caption}}}\n\\end{{table}}\n"
+        yield f"\\bottomrule\n\\end{{tabular}}}}\n\\caption{{{caption}}}\n\\end{{table}}\n"
 
     def _latex_row(self, row: Row) -> str:
         cells = []
