@@ -194,6 +194,7 @@ def finish_alignment(attempt: Attempt, aligned: Aligned) -> dict[str, Any]:
         "summary": "; ".join([f"Tagged {counted(stored.added, 'occurrence')}", *others]) + ".",
         "url": reverse("corpus", args=[corpus.name]),
         **aligned.report,
+        "notes": aligned.report["notes"] + stored.notes,
     }
     if attempt.params["induce"] and stored.added:
         for callback in AFTER_IMPORT:

@@ -240,7 +240,7 @@ def finish_import(attempt: Attempt, imported: Imported) -> dict[str, Any]:
         "corpus": corpus.name,
         "added": stored.added,
         "skipped": [asdict(problem) for problem in skipped],
-        "notes": reading.notes + _layer_notes(corpus.language, lacks),
+        "notes": reading.notes + stored.notes + _layer_notes(corpus.language, lacks),
         "summary": "; ".join([added if stored.added else "Added nothing", *others]) + ".",
         "url": imported.url,
     }

@@ -17,6 +17,7 @@ from corpus.features.sense_keys import definition
 from corpus.formats.records import Passage
 from corpus.models import Corpus, Import, Instance, Sense, Sentence, Word
 from corpus.models.instances import TOKEN_FIELDS
+from corpus.naming import former_labels
 from corpus.services.corpora import lock_corpus
 from corpus.tagging.locate import alias_at
 from wsdreview.batches import batches
@@ -27,6 +28,7 @@ from wsdreview.jobs.services import storable
 
 #: A batch holds SQLite's one write lock, so it is kept to a fraction of a second.
 BATCH_INSTANCES = 600
+_NAMED = 10
 _LAYERS = {"tags": "tags", "parse": "heads"}
 _SENTENCE_COLUMNS = ("source_id", "translation", "before", "after", *TOKEN_FIELDS)
 _INSTANCE_COLUMNS = (
@@ -55,6 +57,14 @@ class Stored:
     #: For each split, how many instances lack each layer.
     lacking: Counter[tuple[str, str]] = field(default_factory=Counter)
     tagset: str = ""
+    #: Each label that was read as the sense that once had it.
+    renamed: list[tuple[str, Sense]] = field(default_factory=list)
+
+    @property
+    def notes(self) -> list[str]:
+        read = [f"“{label}” as “{sense}”" for label, sense in self.renamed]
+        more = f" and {len(read) - _NAMED:,} more" * (len(read) > _NAMED)
+        return [f"Renamed senses were recognised: {', '.join(read[:_NAMED])}{more}."] if read else []
 
     @property
     def added(self) -> int:
@@ -89,9 +99,12 @@ class Stored:
         wanted = ((self.words[t.word.name], label) for passage in batch for t in passage.targets for label in t.senses)
         made: list[Sense] = []
         for keys in batches(dict.fromkeys(key for key in wanted if key not in self.senses)):
-            near = Sense.objects.filter(word__in={word for word, _ in keys}).values_list("word", "label", "pk")
-            asked = set(keys)
+            words, asked = {word for word, _ in keys}, set(keys)
+            near, former = Sense.objects.filter(word__in=words).values_list("word", "label", "pk"), former_labels(words)
             self.senses |= {(word, label): pk for word, label, pk in near if (word, label) in asked}
+            renamed = [(label, former[word][label]) for word, label in keys if label in former[word]]
+            self.senses |= {(sense.word_id, label): sense.pk for label, sense in renamed}
+            self.renamed += renamed
             new = [key for key in keys if key not in self.senses]
             made += Sense.objects.bulk_create(Sense(word_id=pk, label=name, gloss=definition(name)) for pk, name in new)
         if made:
@@ -120,7 +133,7 @@ class Stored:
                 self.lacking[source.split, layer] += 1
             assert target.position is not None
             alias = alias_at(passage.tokens, target.position, target.word.lemma)
-            senses = json.dumps([self.senses[word, label] for label in target.senses])
+            senses = json.dumps(list(dict.fromkeys(self.senses[word, label] for label in target.senses)))
             place = source.pk, word, sentence_id, target.position
             yield *place, alias, senses, target.id, source.split, target.confidence
 

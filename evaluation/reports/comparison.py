@@ -14,7 +14,7 @@ from corpus.models import Corpus, Word
 from evaluation.models import Evaluation, Protocol, SenseHierarchy
 from evaluation.scoring.scorer import Grain, SenseMap, credit
 from evaluation.scoring.statistics import bootstrap_interval, holm, paired_p_value
-from evaluation.services.results import Gold, sheets
+from evaluation.services.results import Gold, Sheet, sheets
 from rules.reports.charts import Bar, BarChart
 from rules.reports.tables import Cell, Heading, ReportTable, Row
 from wsdreview.errors import InputError
@@ -70,11 +70,26 @@ def _sense_map(corpus: Corpus, grain: Grain) -> SenseMap:
     return hierarchy.ancestors
 
 
+def _as_the_map_names(marked: list[Sheet], gold: Gold, mapped: set[str]) -> list[Sheet]:
+    """A sense map has the labels of the corpus's files, and someone may have renamed those senses."""
+
+    def restate(sheet: Sheet) -> Sheet:
+        if not (names := gold.inventories[sheet.word.pk].names_in(mapped)):
+            return sheet
+        answers = {pk: {names.get(s, s): share for s, share in each.items()} for pk, each in sheet.answers.items()}
+        return sheet._replace(
+            answers=answers, key={pk: [names.get(s, s) for s in each] for pk, each in sheet.key.items()}
+        )
+
+    return list(map(restate, marked)) if mapped else marked
+
+
 class Comparison:
     def __init__(self, corpus: Corpus, evaluations: Sequence[Evaluation], grain: Grain = "fine") -> None:
         self.corpus, self.grain, self.protocol = corpus, grain, Protocol(evaluations[0].protocol)
         gold, sense_map = Gold(corpus, self.protocol), _sense_map(corpus, grain)
-        marked = [sheets(evaluation, gold) for evaluation in evaluations]
+        mapped = {*sense_map, *(parent for ancestors in sense_map.values() for parent, _ in ancestors)}
+        marked = [_as_the_map_names(sheets(evaluation, gold), gold, mapped) for evaluation in evaluations]
         answers = [{pk: sheet.answers[pk] for sheet in each for pk in sheet.key} for each in marked]
         common = set(answers[0]).intersection(*answers)
         key = {pk: senses for sheet in marked[0] for pk, senses in sheet.key.items() if pk in common}

@@ -2,35 +2,41 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from functools import cached_property
 from typing import Self
 
 from corpus.columns import current_senses
 from corpus.models import Sense, Word
+from corpus.naming import former_labels
 from evaluation.mt.glossary import glosses_of
 from evaluation.scoring.answers import Answer, as_field
 
 
 class Inventory:
-    def __init__(self, senses: Iterable[Sense], current: Mapping[int, Sense]) -> None:
+    def __init__(self, senses: Iterable[Sense], current: Mapping[int, Sense], former: Mapping[str, Sense]) -> None:
         self.senses = list(senses)
         #: For each sense's id, the sense that it counts as after merges.
         self.current = current
+        self._former = former
 
     @classmethod
     def of(cls, word: Word) -> Self:
-        """It makes no query for a word that was fetched with `prefetch_related("senses")`."""
-        return cls(word.senses.all(), current_senses(word))
+        return cls(word.senses.all(), current_senses(word), former_labels([word.pk])[word.pk])
 
     @cached_property
     def _ids(self) -> dict[str, int]:
-        as_fields = {as_field(sense.label): sense.pk for sense in self.senses}
-        return as_fields | {sense.label: sense.pk for sense in self.senses}
+        labels = [*self._former.items(), *((sense.label, sense) for sense in self.senses)]
+        return {as_field(label): sense.pk for label, sense in labels} | {label: sense.pk for label, sense in labels}
 
     def find(self, label: str) -> int | None:
-        """The id of the sense with this label, which may be spelled as in an answer file."""
+        """The id of the sense that has or had this label, which may be spelled as in an answer file."""
         return self._ids.get(label)
+
+    def names_in(self, names: Container[str]) -> dict[str, str]:
+        """For each label, what a file with these names calls its sense, if that is something else."""
+        labels = {sense.pk: sense.label for sense in self.senses if sense.label not in names}
+        return {labels[pk]: name for name, pk in self._ids.items() if pk in labels and name in names}
 
     def resolve(self, answer: Answer, sense_ids: Mapping[str, int]) -> Answer:
         """The answer under today's labels. `sense_ids` says what its labels meant when it was given."""

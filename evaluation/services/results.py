@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from corpus.models import Corpus, Sense, Word
 from corpus.models.words import after_merges
+from corpus.naming import former_labels
 from corpus.services.tags import labels_of
 from evaluation.models import Evaluation, Result
 from evaluation.mt.glossary import Glossary, Rendering
@@ -36,7 +37,8 @@ class Gold:
         current: dict[int, dict[int, Sense]] = defaultdict(dict)
         for pk, counts_as in after_merges({pk: sense.merged_into_id for pk, sense in senses.items()}).items():
             current[senses[pk].word_id][pk] = senses[counts_as]
-        return {pk: Inventory(map(senses.__getitem__, current[pk]), current[pk]) for pk in self.words}
+        former = former_labels(self._chosen)
+        return {pk: Inventory(map(senses.__getitem__, current[pk]), current[pk], former[pk]) for pk in self.words}
 
     @cached_property
     def keys(self) -> dict[int, dict[int, list[str]]]:

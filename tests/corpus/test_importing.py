@@ -3,15 +3,18 @@ from django.core.files.base import ContentFile
 from django.core.management import CommandError
 
 from corpus.formats.options import Options
-from corpus.models import Corpus, Import, Instance, Sense, Sentence, Word
+from corpus.models import Corpus, Import, Instance, Role, Sense, Sentence, Word
 from corpus.services import storing
+from corpus.services.changes import undo_change
 from corpus.services.imports import finish_import, run_import, start_import
 from corpus.services.previews import preview
 from corpus.services.summaries import missing_layers
+from corpus.services.tags import describe_sense
 from tests.corpus.formats.samples import ALL_WORDS, CONLLU, CSV, SEMCOR, SENSEVAL
 from tests.corpus.importing import instances
 from wsdreview.errors import ConflictError
 from wsdreview.jobs.attempts import claim
+from wsdreview.jobs.models import Job
 from wsdreview.jobs.uploads import store_upload
 
 BAD = CSV + "They sat.,come.v,vir\n,go,ir\n"
@@ -99,6 +102,31 @@ def test_a_key_and_a_dictionary_may_come_later(load, tmp_path):
     assert (summary["added"], summary["words"]["art.n"]["senses"]) == (0, {"skill": 1})
     load({"senses.xml": '<lexelt item="art.n"><sense id="skill" gloss="a craft"/></lexelt>'})
     assert (Sense.objects.get().gloss, Word.objects.get().revision) == ("a craft", 2)
+
+
+def test_later_files_may_use_the_label_that_a_sense_had(load, manager, tmp_path):
+    load({"a.csv": "sentence,word,sense\nFine art.,art.n,42"})
+    describe_sense(sense=Sense.objects.get(), actor=manager, label="arte")
+    summary = load({"b.csv": "sentence,word,sense\nThe art of war.,art.n,42|arte"})
+    assert summary["words"]["art.n"]["senses"] == {"arte": 2}
+    assert "“42” as “arte”" in Job.objects.latest("pk").result["notes"][0]
+    untagged = {"a.xml": SENSEVAL.replace("craft", "")}
+    load(untagged)
+    (tmp_path / "answers").write_text("art.n art.1 42")
+    assert load(untagged, "--key", tmp_path / "answers")["words"]["art.n"]["senses"] == {"arte": 3}
+    load({"senses.xml": '<lexelt item="art.n"><sense id="42" gloss="a craft"/></lexelt>'})
+    assert Sense.objects.get().gloss == "a craft"
+
+
+def test_a_label_that_was_undone_or_has_been_taken_again_is_not_followed(load, manager):
+    load({"a.csv": "sentence,word,sense\nFine art.,art.n,a\nBad art.,art.n,b"})
+    (a, b), corpus = Sense.objects.order_by("label"), Corpus.objects.get(name="c")
+    corpus.role = Role.MANAGER
+    undo_change(change=describe_sense(sense=a, actor=manager, label="slip"), actor=manager, corpus=corpus)
+    describe_sense(sense=a, actor=manager, label="c")
+    describe_sense(sense=b, actor=manager, label="a")
+    summary = load({"b.csv": "sentence,word,sense\nAn art.,art.n,a\nThe art.,art.n,slip"})
+    assert summary["words"]["art.n"]["senses"] == {"a": 2, "c": 1, "slip": 1}
 
 
 def test_a_corpus_has_one_language(load):

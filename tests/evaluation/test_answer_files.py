@@ -1,6 +1,7 @@
 import pytest
 
 from corpus.models import Sense
+from corpus.services.tags import describe_sense
 from evaluation.reports.comparison import compare
 from evaluation.scoring.answers import join
 from evaluation.scoring.scorer import Score
@@ -79,3 +80,26 @@ def test_the_parallel_texts_coverage_of_a_single_word(tested, evaluate):
     compared = compare(tested.corpus, [evaluate("mfs").pk])
     compared.occurrences = {tested.pk: 12}
     assert compared.coverage == "The parallel text has the word 12 times."
+
+
+def test_coarse_and_mixed_scores_stand_when_senses_are_renamed(tested, evaluate, send, manager):
+    ids = [evaluate("mfs").pk]
+    send("sensemap", "vir\nvoltar 2 vir\nentrar 2 vir\n")
+
+    def scores():
+        return [compare(tested.corpus, ids, grain).standings[0].accuracy for grain in ("coarse", "mixed")]
+
+    before = scores()
+    for label in ("vir", "voltar"):
+        describe_sense(sense=tested.senses.get(label=label), actor=manager, label=f"to {label}")
+    assert scores() == before
+    assert before[0] == 0.75
+
+
+def test_answers_and_a_key_may_use_a_label_that_has_been_renamed(tested, send, manager):
+    describe_sense(sense=tested.senses.get(label="voltar"), actor=manager, label="go back")
+    lines = "".join(f"come.v {pk} voltar\n" for pk in ids_of_test(tested))
+    send("key", lines)
+    send("answers", lines.replace("voltar", "go_back", 1))
+    assert scored(tested.corpus.evaluations.get()).score == Score(4, 4, 4)
+    assert not Sense.objects.filter(label="voltar").exists()
