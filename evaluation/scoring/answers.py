@@ -18,7 +18,7 @@ Answer = dict[str, float]
 _Value = TypeVar("_Value")
 
 MAX_PROBLEMS = 20
-_WEIGHTED = re.compile(r"(.+)/([-+]?(?:\d{1,99}(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d{1,2}|[eE]-\d+)?)")
+_WEIGHTED = re.compile(r"(.+)/([-+]?(?:\d{1,99}(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d{1,2}|[eE]-\d+)?)%?")
 
 
 def as_field(text: str) -> str:

@@ -89,6 +89,10 @@ class WordRules:
         return self.senses[0].label
 
     @cached_property
+    def glosses(self) -> dict[str, str]:
+        return {sense.label: sense.gloss for sense in self.senses if sense.gloss}
+
+    @cached_property
     def features(self) -> set[str]:
         return features_of(*(rule.conditions for rule in self.rules))
 

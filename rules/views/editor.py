@@ -22,6 +22,7 @@ from rules.review.evidence import Evidence
 from rules.review.responses import asked_rule, ids_in, open_desk, required_rule, show_desk
 from rules.services import editing
 from rules.services.history import successors
+from rules.services.seen_dev import saw_dev
 from rules.services.verdicts import marks_named
 from wsdreview.errors import InputError
 
@@ -54,7 +55,9 @@ def _preview(draft: Draft) -> dict[str, Any]:
         changes.append(_changes("Lost", before, draft.lost))
     if not changes and evidence.matched:
         changes.append(_changes("Matches", evidence, evidence.matched))
-    return {"draft": draft, "evidence": evidence, "changes": changes, "rows": form_rows(draft.conditions)}
+    seen = evidence.held_out and draft.source and saw_dev(draft.source)
+    rows = form_rows(draft.conditions)
+    return {"draft": draft, "evidence": evidence, "changes": changes, "rows": rows, "saw_dev": seen}
 
 
 @require_http_methods(["GET", "POST"])

@@ -34,7 +34,8 @@ def _explained(answer: Any, word: WordRules) -> dict[str, Any]:
     weighed = answer.rules and answer.rules[0].weight is not None
     return {
         "answer": answer,
-        "gloss": next(sense.gloss for sense in word.senses if sense.label == answer.sense),
+        "word": word,
+        "gloss": word.glosses.get(answer.sense),
         "pieces": [
             (form, " " * spaced, "target" if at == answer.position else "tested" * (at in marked))
             for at, (form, spaced) in enumerate(zip(answer.tokens.forms, answer.tokens.spaces(), strict=True))

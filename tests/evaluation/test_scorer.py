@@ -100,3 +100,7 @@ def test_an_all_words_key_is_joined_by_id_and_its_weights_are_ignored(item):
     key = read_key("d000.s000.t000 a/0.5 b/0.5\nd000.s000.t001 c\n", "key")
     answers = join(read_answers(f"{item}d000.s000.t000 b\n", "answers"), key, "answers", "key")
     assert [(key[reference], answer) for reference, answer in answers.items()] == [(["a", "b"], {"b": 1})]
+
+
+def test_weights_may_be_written_as_percentages():
+    assert read_answers("w 1 a/70% b/30%", "answers") == {("w", "1"): {"a": 0.7, "b": 0.3}}

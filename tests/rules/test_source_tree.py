@@ -33,6 +33,15 @@ def test_a_big_tree_opens_at_the_rules_branch_and_gives_the_rest_on_request(clie
     assert sorted(seen) == sorted(f"w{number}" for number in range(40))
 
 
+def test_a_leaf_shows_the_gloss_of_a_sense_whose_label_is_a_code(client, reader, corpus, run_jobs):
+    word = add_word(corpus, "add.v", [("*add up", "42601"), ("*add to", "42602")] * 5)
+    word.senses.filter(label="42601").update(gloss="to sum")
+    start_run(corpus=corpus)
+    run_jobs()
+    client.force_login(reader)
+    assert "<bdi>to sum</bdi>" in client.get(f"/rules/{word.rules.get(notation='bwr_1 = up').pk}/tree/").text
+
+
 def test_the_api_gives_the_whole_tree_of_the_chosen_origin(api, reader, wide):
     origin = wide.origins.visible().last()
     tree = api(reader).get(f"/api/v1/rules/{wide.pk}/tree/", {"origin": origin.pk}).json()

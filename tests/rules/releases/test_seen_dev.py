@@ -29,12 +29,13 @@ def induce(corpus, manager, run_jobs):
 
 @pytest.fixture
 def notices(client, corpus, manager):
-    """Whether the card, the order page and a new release have the notice."""
+    """Whether the card, the editor, the order page and a new release have the notice."""
     client.force_login(manager)
 
     def shown(rule):
         release = publish(corpus=corpus, user=manager)
         pages = rule.get_absolute_url(), f"/c/verbs/words/{rule.word_id}/order/", release.get_absolute_url()
+        pages += (f"/c/verbs/review/{rule.word_id}/editor/?rule={rule.pk}",)
         return [NOTICE in client.get(page, follow=True).text for page in pages]
 
     return shown
