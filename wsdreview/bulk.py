@@ -1,7 +1,8 @@
 """Writes tuples straight to a table, since making a model instance for each takes longer than storing it."""
 
-from collections.abc import Mapping, Sequence
-from itertools import chain
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, islice, repeat
+from types import NoneType
 from typing import Any
 
 from django.db import connection, models
@@ -10,6 +11,16 @@ from wsdreview.batches import batches
 
 #: The most parameters that every SQLite takes in one statement.
 PARAMETERS = 999
+
+_LITERALS = {None: "NULL", False: "FALSE", True: "TRUE"}
+
+
+def _marked(column: Sequence[Any]) -> tuple[str, list[Sequence[Any]]]:
+    """A column's SQL, and what to bind for it. SQLite's driver binds a number seven times as fast as None or a bool."""
+    types = set(map(type, column))
+    if types in ({NoneType}, {bool}) and len(set(column)) == 1:
+        return _LITERALS[column[0]], []
+    return ("%s = 1", [list(map(int, column))]) if types == {bool} else ("%s", [column])
 
 
 class Insert:
@@ -29,20 +40,25 @@ class Insert:
         lookups: Mapping[str, str] | None = None,
         **shared: Any,
     ) -> None:
-        marks, rest = {name: (lookups or {}).get(name, "%s") for name in names}, []
+        marks: dict[str, str] = {}
+        given, bound = zip(*rows, strict=True), list[Iterable[Any]]()
+        for name in names:
+            if lookups and name in lookups:
+                marks[name], columns = lookups[name], list(islice(given, lookups[name].count("%s")))
+            else:
+                marks[name], columns = _marked(next(given, ()))
+            bound += columns
         for field in model._meta.concrete_fields:
             if field.column not in names and not field.primary_key and not field.generated:
                 value = field.get_db_prep_save(shared.get(field.attname, field.get_default()), connection)
-                # SQLite's driver is slow to bind these.
-                literal = {None: "NULL", False: "FALSE", True: "TRUE"}[value] if isinstance(value, bool | None) else ""
-                marks[str(field.column)] = literal or "%s"
-                rest += [] if literal else [value]
+                marks[str(field.column)], columns = _marked([value])
+                bound += [repeat(value, len(rows)) for _ in columns]
         quote = connection.ops.quote_name
         self._head = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, marks))}) VALUES "
         self._row, self._tail = f"({', '.join(marks.values())})", " ON CONFLICT DO NOTHING" if skip_existing else ""
         self._width = self._row.count("%s")
-        groups = batches(rows, PARAMETERS // self._width)
-        self._chunks = [list(chain.from_iterable((*row, *rest) for row in group)) for group in groups]
+        values = chain.from_iterable(zip(*bound, strict=True))
+        self._chunks = list(batches(values, PARAMETERS // self._width * self._width)) if rows else []
 
     def run(self) -> None:
         with connection.cursor() as cursor:

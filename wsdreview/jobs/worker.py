@@ -45,6 +45,8 @@ def work(slot: Slot, name: str) -> None:
         # Waiting for the disk would hold the write lock. A power cut can then undo a worker's last commits, but only
         # whole and in order, so that job just runs again. The next verdict's commit puts them on disk before itself.
         connection.settings_dict["OPTIONS"]["init_command"] += "; PRAGMA synchronous=NORMAL"
+        # Each statement that inserts many rows would otherwise write a journal file of its own.
+        connection.settings_dict["OPTIONS"]["init_command"] += "; PRAGMA temp_store=MEMORY"
 
     @contextmanager
     def watch(attempt: "Attempt") -> Iterator[None]:
