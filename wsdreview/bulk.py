@@ -1,7 +1,7 @@
 """Writes tuples straight to a table, since making a model instance for each takes longer than storing it."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, islice, repeat
+from collections.abc import Mapping, Sequence
+from itertools import chain
 from types import NoneType
 from typing import Any
 
@@ -15,19 +15,18 @@ PARAMETERS = 999
 _LITERALS = {None: "NULL", False: "FALSE", True: "TRUE"}
 
 
-def _marked(column: Sequence[Any]) -> tuple[str, list[Sequence[Any]]]:
+def _marked(column: Sequence[Any]) -> tuple[str, list[Any]]:
     """A column's SQL, and what to bind for it. SQLite's driver binds a number seven times as fast as None or a bool."""
     types = set(map(type, column))
     if types in ({NoneType}, {bool}) and len(set(column)) == 1:
         return _LITERALS[column[0]], []
-    return ("%s = 1", [list(map(int, column))]) if types == {bool} else ("%s", [column])
+    return ("%s = 1", list(map(int, column))) if types == {bool} else ("%s", list(column))
 
 
 class Insert:
     """Rows that are made ready before a transaction and written in it, so that it holds SQLite's lock briefly.
 
     `rows` hold the named columns, with JSON as text. The other columns get their `shared` value or their default.
-    `lookups` has the SQL that finds a column's value, and a row then holds one value for each %s in it.
     """
 
     def __init__(
@@ -37,28 +36,27 @@ class Insert:
         rows: Sequence[tuple[Any, ...]],
         *,
         skip_existing: bool = False,
-        lookups: Mapping[str, str] | None = None,
         **shared: Any,
     ) -> None:
-        marks: dict[str, str] = {}
-        given, bound = zip(*rows, strict=True), list[Iterable[Any]]()
-        for name in names:
-            if lookups and name in lookups:
-                marks[name], columns = lookups[name], list(islice(given, lookups[name].count("%s")))
-            else:
-                marks[name], columns = _marked(next(given, ()))
-            bound += columns
+        columns = {name: _marked(column) for name, column in zip(names, zip(*rows, strict=True), strict=bool(rows))}
         for field in model._meta.concrete_fields:
             if field.column not in names and not field.primary_key and not field.generated:
                 value = field.get_db_prep_save(shared.get(field.attname, field.get_default()), connection)
-                marks[str(field.column)], columns = _marked([value])
-                bound += [repeat(value, len(rows)) for _ in columns]
+                mark, values = _marked([value])
+                columns[str(field.column)] = mark, values * len(rows)
         quote = connection.ops.quote_name
-        self._head = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, marks))}) VALUES "
-        self._row, self._tail = f"({', '.join(marks.values())})", " ON CONFLICT DO NOTHING" if skip_existing else ""
-        self._width = self._row.count("%s")
-        values = chain.from_iterable(zip(*bound, strict=True))
-        self._chunks = list(batches(values, PARAMETERS // self._width * self._width)) if rows else []
+        self._head = f"INSERT INTO {quote(model._meta.db_table)} ({', '.join(map(quote, columns))}) VALUES "
+        self._row = f"({', '.join(mark for mark, _ in columns.values())})"
+        self._tail = " ON CONFLICT DO NOTHING" if skip_existing else ""
+        self._bound = [name for name, (_, values) in columns.items() if values]
+        flat = chain.from_iterable(zip(*(columns[name][1] for name in self._bound), strict=True))
+        self._chunks = list(batches(flat, PARAMETERS - PARAMETERS % len(self._bound))) if rows else []
+
+    def translate(self, name: str, new: Mapping[Any, Any]) -> None:
+        """Replace each value of a column, for ids that are not known until the transaction."""
+        for chunk in self._chunks:
+            places = slice(self._bound.index(name), None, len(self._bound))
+            chunk[places] = map(new.__getitem__, chunk[places])
 
     def run(self) -> None:
         with connection.cursor() as cursor:
@@ -76,7 +74,7 @@ class Insert:
         return ids
 
     def _statement(self, chunk: list[Any]) -> str:
-        return self._head + ", ".join([self._row] * (len(chunk) // self._width)) + self._tail
+        return self._head + ", ".join([self._row] * (len(chunk) // len(self._bound))) + self._tail
 
 
 def update(model: type[models.Model], names: Sequence[str], rows: Sequence[tuple[Any, ...]]) -> None:

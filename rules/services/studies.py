@@ -88,17 +88,18 @@ def _store(study: Study, drafts: list[_Draft], batch: Batch) -> None:
         Rule, _RULE_COLUMNS, rows, skip_existing=True, corpus_id=word.corpus_id, word_id=word.pk, pending=True
     )
     found = [
-        (word.pk, key, evident, *source.known, *source.unknown, *source[2:])
+        (key, evident, *source.known, *source.unknown, *source[2:])
         for key, _, evident, sources in drafts
         for source in sources
     ]
-    by_key = {"rule_id": f'(SELECT id FROM {Rule._meta.db_table} WHERE word_id = %s AND "key" = %s)'}
-    origins = Insert(Origin, _ORIGIN_COLUMNS, found, lookups=by_key, study_id=study.pk, learner=study.run.learner)
+    ids = Rule.objects.filter(word=word, key__in=[draft.key for draft in drafts]).values_list("key", "pk")
+    origins = Insert(Origin, _ORIGIN_COLUMNS, found, study_id=study.pk, learner=study.run.learner)
     # If the word has changed and been recounted since its table was loaded, these counts make it stale again.
     recounted = Counted.objects.filter(word=word, revision__gt=study.revision)
     with batch():
         lock_words([word.pk])
         rules.run()
+        origins.translate("rule_id", dict(ids))
         origins.run()
         recounted.update(revision=study.revision)
 
