@@ -23,6 +23,8 @@ class Import(models.Model):
     #: The hash of each corpus file, and the words that were asked for, if not all. They tell what is already stored.
     files = models.JSONField(default=list)
     words = models.JSONField(default=list)
+    #: By a file's hash, the names of the words that it left out because an earlier import had them.
+    repeats = models.JSONField(default=dict)
     #: The split that its instances came in, and how many they are.
     split = models.CharField(max_length=5, default="train")
     size = models.PositiveIntegerField(default=0)

@@ -111,6 +111,7 @@ def run_alignment(attempt: Attempt) -> Aligned:
         digest=digest,
         files=[digest],
         words=[word.name for word in words],
+        repeats=earlier.repeats,
         progress=lambda done: attempt.progress(done, translated, "Storing"),
     )
     if text:

@@ -78,15 +78,25 @@ class Earlier:
     def __init__(self, corpus: Corpus | None) -> None:
         self.corpus = corpus
         self._sample: list[tuple[str, str]] = []
-        self.selections: dict[str, list[tuple[int, list[Lexeme]]]] = defaultdict(list)
-        for pk, files, words in corpus.imports.visible().values_list("pk", "files", "words") if corpus else ():
+        self.selections: dict[str, list[tuple[int, list[Lexeme], set[str]]]] = defaultdict(list)
+        #: By a file's hash, the names of the words that `holding` has found.
+        self.repeats: dict[str, set[str]] = defaultdict(set)
+        imports = corpus.imports.visible().values_list("pk", "files", "words", "repeats") if corpus else ()
+        for pk, files, words, repeats in imports:
             selection = parse_words(words)
             for digest in files:
-                self.selections[digest].append((pk, selection))
+                self.selections[digest].append((pk, selection, set(repeats.get(digest, ()))))
 
     def holding(self, digest: str, word: Lexeme) -> list[int]:
         """The imports that took the word from the file."""
-        return [pk for pk, words in self.selections.get(digest, ()) if not words or any(map(word.matches, words))]
+        found = [
+            pk
+            for pk, chosen, left_out in self.selections.get(digest, ())
+            if word.name not in left_out and (not chosen or any(map(word.matches, chosen)))
+        ]
+        if found:
+            self.repeats[digest].add(word.name)
+        return found
 
     def sample(self, passage: Passage, target: Target) -> None:
         """Take note of an instance that is about to be added."""
@@ -176,6 +186,7 @@ def run_import(attempt: Attempt) -> Imported:
             digest=hashlib.sha256("".join(digests).encode()).hexdigest(),
             files=digests,
             words=[word.name for word in reading.wanted],
+            repeats=earlier.repeats,
             progress=lambda done: attempt.progress(done, new, "Tagging and storing"),
         )
     return Imported(reading, earlier, stored, repeated, answers, corpus.get_absolute_url())

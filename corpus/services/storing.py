@@ -147,11 +147,13 @@ def store(
     digest: str,
     files: Sequence[str] = (),
     words: Sequence[str] = (),
+    repeats: Mapping[str, Collection[str]] | None = None,
     progress: Callable[[int], object] = lambda done: None,
 ) -> Stored:
     """Write tagged passages, each with one or more placed targets, out of sight. Call it outside a transaction."""
     description = {"name": storable(name), "digest": digest, "files": list(files), "words": list(words)}
-    stored = Stored(attempt, corpus, description)
+    left_out = {file: sorted(names) for file, names in (repeats or {}).items()}
+    stored = Stored(attempt, corpus, description | {"repeats": left_out})
     batch: list[Passage] = []
     done = 0
     for passage in passages:

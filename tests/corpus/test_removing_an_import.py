@@ -39,6 +39,16 @@ def test_the_corpus_is_as_if_the_upload_had_not_been(wrong, load):
     assert load(WRONG)["added"] == 3
 
 
+@pytest.mark.parametrize(("first", "options"), [(GOOD, []), (GOOD | WRONG, ["--words", "come"])])
+def test_what_was_removed_can_come_back_though_a_later_upload_repeated_it(load, first, options):
+    added = load(first, *options)["added"]
+    load(GOOD | WRONG)
+    remove_import(source=Import.objects.earliest("pk"))
+    assert load(GOOD | WRONG)["added"] == added
+    assert len(instances("c")) == 6
+    assert load(GOOD | WRONG)["added"] == 0
+
+
 def test_rules_keep_their_verdicts_and_are_counted_again(wrong, admin):
     rule = written("come", "IF bwr_1 = back THEN voltar", admin)
     assert (rule.right, rule.wrong) == (2, 1)
