@@ -7,6 +7,7 @@ from django.db import transaction
 
 from corpus.columns import relabelled
 from corpus.models import Change, Corpus, Instance, Sense, Word
+from corpus.services.storing import delete_unused_senses
 from wsdreview.accounts.models import User
 from wsdreview.errors import ConflictError, InputError
 
@@ -66,4 +67,15 @@ def undo_change(*, change: Change, actor: User, corpus: Corpus) -> Change:
     if any(getattr(subject, name) != value for name, value in change.after.items()):
         raise ConflictError("This has been changed again since. Undo the later change first.")
     summary = f"undid: {change.summary}"
-    return record(subject, change.before, actor=actor, action=Change.Action.UNDO, summary=summary, undoes=change)
+    undoing = record(subject, change.before, actor=actor, action=Change.Action.UNDO, summary=summary, undoes=change)
+    if given := change.after.get("sense_ids"):
+        _forget_senses(subject.word, given)
+    return undoing
+
+
+def _forget_senses(word: Word, ids: list[int]) -> None:
+    """Delete those of the senses that only an undone tag made, which would otherwise keep their labels taken."""
+    standing = word.changes.filter(undoes=None, undone_by=None, before__has_key="sense_ids")
+    restorable = {pk for before in standing.values_list("before", flat=True) for pk in before["sense_ids"]}
+    bare = word.senses.filter(pk__in=set(ids) - restorable, gloss="", translations=[])
+    delete_unused_senses([word.pk], set(bare.values_list("pk", flat=True)))

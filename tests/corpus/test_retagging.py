@@ -4,7 +4,8 @@ import pytest
 from django.urls import reverse
 
 from corpus.columns import load_table
-from corpus.models import Change, Instance
+from corpus.models import Change, Instance, Role
+from corpus.services.changes import undo_change
 from corpus.services.tags import retag
 from tests.factories import add_word
 from wsdreview.errors import ConflictError, InputError
@@ -111,3 +112,14 @@ def test_a_test_instance_is_hidden_even_from_a_manager(client, corpus, manager):
     client.force_login(manager)
     assert client.get(reverse("instance", args=[instance.pk])).status_code == 404
     assert post_tag(client, instance, seen=["ir"]).status_code == 404
+
+
+def test_an_undo_frees_a_label_that_only_the_undone_tag_had(instance, come, manager):
+    come.corpus.role = Role.MANAGER
+    first, second, third = (
+        retag(instance=instance, senses=[label], seen=None, actor=manager) for label in ("typo", "vir", "typo")
+    )
+    for change, kept in ((third, True), (second, True), (first, False)):
+        undo_change(change=change, actor=manager, corpus=come.corpus)
+        assert come.senses.filter(label="typo").exists() == kept
+    assert first_tag(come) == ["voltar"]
