@@ -123,6 +123,15 @@ def test_a_restored_site_has_its_history_and_takes_up_its_jobs(archive, empty):
     assert make_user("next").pk > User.named("annotator").pk
 
 
+def test_a_restored_site_does_not_give_out_the_id_of_a_deleted_row(archive):
+    gone = Corpus.objects.create(name="gone").pk
+    Corpus.objects.filter(pk=gone).delete()
+    back_up(path=archive)
+    call_command("flush", interactive=False)
+    restore(path=archive)
+    assert Corpus.objects.create(name="new").pk > gone
+
+
 def test_derived_rows_and_sessions_are_left_out(archive):
     assert StoredColumn.objects.exists()
     assert not {"corpus.storedcolumn", "sessions.session"} & contents(archive).keys()

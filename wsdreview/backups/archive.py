@@ -38,7 +38,7 @@ class Manifest:
     created: str
     #: Pairs of an app's label and a migration's name.
     migrations: list[Any]
-    #: By each table's label, its "columns" and its number of "rows".
+    #: By each table's label, its "columns", its number of "rows" and the "last_id" that it gave out.
     tables: dict[str, dict[str, Any]]
     format: str = FORMAT
     version: int = VERSION

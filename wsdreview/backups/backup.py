@@ -10,6 +10,7 @@ from django.db import connection, transaction
 from django.utils import timezone
 
 from wsdreview.backups.archive import Manifest, read_manifest, reading, write_manifest, write_rows
+from wsdreview.backups.counters import last_id
 from wsdreview.backups.tables import BULKY, REPLACED, Table, applied_migrations, lasting, stored_fields, tables_at
 from wsdreview.errors import InputError
 
@@ -68,7 +69,8 @@ def _write_site(archive: ZipFile) -> Manifest:
     manifest = Manifest(timezone.now().isoformat(timespec="seconds"), applied_migrations(), {})
     for label, table in lasting(tables_at(manifest.migrations)).items():
         columns = [field.attname for field in stored_fields(table)]
-        manifest.tables[label] = {"columns": columns, "rows": write_rows(archive, label, _rows(table, columns))}
+        rows = write_rows(archive, label, _rows(table, columns))
+        manifest.tables[label] = {"columns": columns, "rows": rows, "last_id": last_id(table)}
     write_manifest(archive, manifest)
     return manifest
 

@@ -10,6 +10,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import DateField, Field, JSONField, Value
 
 from wsdreview.backups.archive import Manifest, read_batches, read_manifest, reading
+from wsdreview.backups.counters import skip_ids
 from wsdreview.backups.tables import Table, applied_migrations, lasting, project_labels, stored_fields, tables_at
 from wsdreview.errors import InputError
 
@@ -32,12 +33,16 @@ def restore(*, path: Path) -> Manifest:
                 if migration not in applied_migrations():
                     MigrationExecutor(connection).migrate([migration])
             for label, table in tables.items():
-                _load(archive, table, **manifest.tables[label])
+                _load(archive, table, manifest.tables[label]["columns"], manifest.tables[label]["rows"])
+            last_ids = {label: int(manifest.tables[label].get("last_id", 0)) for label in tables}
             connection.check_constraints()
         with connection.cursor() as cursor:
             for statement in connection.ops.sequence_reset_sql(no_style(), list(tables.values())):
                 cursor.execute(statement)
         call_command("migrate", verbosity=0, skip_checks=True)
+        # After migrating, since SQLite forgets the counter of a table that is altered.
+        for label, table in lasting(tables_at(applied_migrations())).items():
+            skip_ids(table, last_ids.get(label, 0))
     # Without statistics, PostgreSQL plans its first queries as if every table were empty.
     if connection.vendor == "postgresql":
         with connection.cursor() as cursor:
