@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 
 from corpus.models import Corpus, Word
 from evaluation.models import Evaluation, Protocol, SenseHierarchy
+from evaluation.scoring.answers import Answer
 from evaluation.scoring.scorer import Grain, SenseMap, credit
 from evaluation.scoring.statistics import bootstrap_interval, holm, paired_p_value
-from evaluation.services.results import Gold, Sheet, sheets
+from evaluation.services.results import Gold, sheets
 from rules.reports.charts import Bar, BarChart
 from rules.reports.tables import Cell, Heading, ReportTable, Row
 from wsdreview.errors import InputError
@@ -70,18 +71,15 @@ def _sense_map(corpus: Corpus, grain: Grain) -> SenseMap:
     return hierarchy.ancestors
 
 
-def _as_the_map_names(marked: list[Sheet], gold: Gold, mapped: set[str]) -> list[Sheet]:
-    """A sense map has the labels of the corpus's files, and someone may have renamed those senses."""
-
-    def restate(sheet: Sheet) -> Sheet:
-        if not (names := gold.inventories[sheet.word.pk].names_in(mapped)):
-            return sheet
-        answers = {pk: {names.get(s, s): share for s, share in each.items()} for pk, each in sheet.answers.items()}
-        return sheet._replace(
-            answers=answers, key={pk: [names.get(s, s) for s in each] for pk, each in sheet.key.items()}
-        )
-
-    return list(map(restate, marked)) if mapped else marked
+def _credit(answer: Answer, right: list[str], grain: Grain, sense_map: SenseMap, names: dict[str, list[str]]) -> float:
+    """A sense map has the labels of the corpus's files. A renamed or merged sense earns the best of what those earn."""
+    if not names:
+        return credit(answer, right, grain, sense_map)
+    right = [name for label in right for name in names.get(label, [label])]
+    return sum(
+        max(credit({name: share}, right, grain, sense_map) for name in names.get(label, [label]))
+        for label, share in answer.items()
+    )
 
 
 class Comparison:
@@ -89,7 +87,7 @@ class Comparison:
         self.corpus, self.grain, self.protocol = corpus, grain, Protocol(evaluations[0].protocol)
         gold, sense_map = Gold(corpus, self.protocol), _sense_map(corpus, grain)
         mapped = {*sense_map, *(parent for ancestors in sense_map.values() for parent, _ in ancestors)}
-        marked = [_as_the_map_names(sheets(evaluation, gold), gold, mapped) for evaluation in evaluations]
+        marked = [sheets(evaluation, gold) for evaluation in evaluations]
         answers = [{pk: sheet.answers[pk] for sheet in each for pk in sheet.key} for each in marked]
         common = set(answers[0]).intersection(*answers)
         key = {pk: senses for sheet in marked[0] for pk, senses in sheet.key.items() if pk in common}
@@ -98,8 +96,9 @@ class Comparison:
         self.size = len(key)
         #: Each word's stretch of the credits.
         self.words: dict[Word, slice] = {}
-        start = 0
+        start, names = 0, dict[int, dict[str, list[str]]]()
         for sheet in marked[0]:
+            names |= dict.fromkeys(sheet.key, gold.inventories[sheet.word.pk].names_in(mapped) if mapped else {})
             if size := len(common & sheet.key.keys()):
                 self.words[sheet.word] = slice(start, start := start + size)
         results = [sheet.result for each in marked for sheet in each]
@@ -109,7 +108,7 @@ class Comparison:
             Standing(
                 evaluation,
                 evaluation.label + f" #{evaluation.pk}" * (labels[evaluation.label] > 1),
-                np.array([credit(given[pk], senses, grain, sense_map) for pk, senses in key.items()], float),
+                np.array([_credit(given[pk], key[pk], grain, sense_map, names[pk]) for pk in key], float),
                 sum(bool(given[pk]) for pk in key),
             )
             for evaluation, given in zip(evaluations, answers, strict=True)

@@ -33,10 +33,13 @@ class Inventory:
         """The id of the sense that has or had this label, which may be spelled as in an answer file."""
         return self._ids.get(label)
 
-    def names_in(self, names: Container[str]) -> dict[str, str]:
-        """For each label, what a file with these names calls its sense, if that is something else."""
-        labels = {sense.pk: sense.label for sense in self.senses if sense.label not in names}
-        return {labels[pk]: name for name, pk in self._ids.items() if pk in labels and name in names}
+    def names_in(self, names: Container[str]) -> dict[str, list[str]]:
+        """For each label, those of a file's names that mean its sense, or one that was merged into it."""
+        found = defaultdict(list)
+        for name, pk in self._ids.items():
+            if name in names:
+                found[self.current[pk].label].append(name)
+        return dict(found)
 
     def resolve(self, answer: Answer, sense_ids: Mapping[str, int]) -> Answer:
         """The answer under today's labels. `sense_ids` says what its labels meant when it was given."""

@@ -1,11 +1,16 @@
 """The instances on which a corpus scores systems, and the names by which files refer to them."""
 
+from collections.abc import Mapping
+from typing import TypeVar
+
 from django.db.models import QuerySet
 
 from corpus.models import Corpus, Instance, Split
 from evaluation.models import Protocol
-from evaluation.scoring.answers import Reference, as_field
+from evaluation.scoring.answers import Reference, as_field, join
 from wsdreview.errors import InputError
+
+T = TypeVar("T")
 
 
 def instances_in(corpus: Corpus) -> QuerySet[Instance]:
@@ -36,10 +41,26 @@ def scored_instances(corpus: Corpus, protocol: str) -> QuerySet[Instance]:
 def references(instances: QuerySet[Instance]) -> dict[Reference, int]:
     """Each instance's word and id, as the corpus's export has them: the later of two equal ids gets a suffix."""
     found: dict[Reference, int] = {}
-    for pk, word, external_id in instances.values_list("pk", "word__name", "external_id"):
+    # Training instances come before those set aside as dev, since an export of them alone knows of no others.
+    for pk, word, external_id in instances.order_by("-split", "pk").values_list("pk", "word__name", "external_id"):
         item, name = as_field(word), as_field(external_id) or str(pk)
         found[item, f"{name[:180]}-{pk}" if (item, name) in found else name] = pk
     return found
+
+
+def by_instance(given: Mapping[Reference, T], instances: QuerySet[Instance], file: str, where: str) -> dict[int, T]:
+    """A file's entries by instance id. Where imports share ids, a file that has no suffix may mean either import."""
+    named = references(instances)
+    joined = join(given, named, file, where)
+    suffixed = {(item, name): name.removesuffix(f"-{pk}") for (item, name), pk in named.items()}
+    twins = {later: plain for later, plain in suffixed.items() if plain != later[1] and (later[0], plain) in joined}
+    if twins and joined.keys().isdisjoint(twins):
+        (item, name), plain = next(iter(twins.items()))
+        raise InputError(
+            f"{file} may mean either of two imports that have the id “{item} {plain}”. Use the ids of the corpus's "
+            f"export, where the later one is “{name}”. A key can also be uploaded together with its corpus file."
+        )
+    return {named[reference]: value for reference, value in joined.items()}
 
 
 def sentences_to_translate(corpus: Corpus) -> list[str]:

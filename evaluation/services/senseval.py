@@ -10,10 +10,10 @@ from corpus.columns import relabelled
 from corpus.formats import limits
 from corpus.models import Instance
 from evaluation.models import Evaluation, Protocol, Result, SenseHierarchy
-from evaluation.scoring.answers import join, read_answers, read_key, read_sense_map
+from evaluation.scoring.answers import read_answers, read_key, read_sense_map
 from evaluation.services.files import Commit, Delivery
 from evaluation.services.inventory import Inventory
-from evaluation.services.questions import asked_instances, protocol_of, references, scored_instances
+from evaluation.services.questions import asked_instances, by_instance, protocol_of, scored_instances
 from evaluation.services.results import build_results
 from evaluation.systems.base import Outcome
 from wsdreview.errors import InputError
@@ -47,10 +47,8 @@ def uploaded(delivery: Delivery, system: str, protocol: str, outcomes: Iterable[
 def score_answers(delivery: Delivery) -> Commit:
     corpus, file, protocol = delivery.corpus, delivery.file, protocol_of(delivery.corpus)
     asked = dict(asked_instances(corpus, protocol).values_list("pk", "word_id"))
-    named = references(scored_instances(corpus, protocol))
     where = f"the test split of {corpus.name}" if protocol == Protocol.TEST else corpus.name
-    joined = join(read_answers(file.text(), file.name), named, file.name, where)
-    answers = {named[reference]: answer for reference, answer in joined.items()}
+    answers = by_instance(read_answers(file.text(), file.name), scored_instances(corpus, protocol), file.name, where)
     outcomes = {pk: Outcome(word) for pk, word in corpus.words.in_bulk(set(asked.values())).items()}
     for pk, word_id in asked.items():
         outcomes[word_id].answers[pk] = answers.get(pk, {})
@@ -67,16 +65,16 @@ def add_key(delivery: Delivery) -> Commit:
     if protocol_of(corpus) != Protocol.TEST:
         raise InputError(f"{corpus.name} has no test split for the key to describe. Import the test sentences first.")
     instances = asked_instances(corpus, Protocol.TEST)
-    named, words = references(instances), dict(instances.values_list("pk", "word_id"))
+    words = dict(instances.values_list("pk", "word_id"))
     labels: dict[int, dict[int, list[str]]] = defaultdict(dict)
-    joined = join(read_key(file.text(), file.name), named, file.name, f"the test split of {corpus.name}")
-    for reference, senses in joined.items():
+    joined = by_instance(read_key(file.text(), file.name), instances, file.name, f"the test split of {corpus.name}")
+    for pk, senses in joined.items():
         if len(senses) > limits.SENSES_AN_INSTANCE or max(map(len, senses)) > limits.NAME_CHARACTERS:
             raise InputError(
-                f"{file.name} gives {reference[1]} more than {limits.SENSES_AN_INSTANCE} senses, "
+                f"{file.name} gives an instance more than {limits.SENSES_AN_INSTANCE} senses, "
                 f"or one of more than {limits.NAME_CHARACTERS} characters."
             )
-        labels[words[named[reference]]][named[reference]] = list(dict.fromkeys(senses))
+        labels[words[pk]][pk] = list(dict.fromkeys(senses))
 
     def commit() -> dict[str, Any]:
         for word in corpus.words.filter(pk__in=labels).order_by("pk").select_for_update(no_key=True):
@@ -87,7 +85,7 @@ def add_key(delivery: Delivery) -> Commit:
             Instance.objects.bulk_update(rows, ["sense_ids", "confidence"], batch_size=500)
             relabelled(word)
         return {
-            "summary": f"Set the senses of {len(joined):,} of {len(named):,} test instances.",
+            "summary": f"Set the senses of {len(joined):,} of {len(words):,} test instances.",
             "url": _back(delivery),
         }
 

@@ -8,12 +8,14 @@ import numpy as np
 
 from corpus.features import FEATURES
 from corpus.models import Instance, Word
+from corpus.models.parallel import ParallelText
 from corpus.table import Column, Table, extract, to_indices
 from corpus.tokens import Tokens
 from evaluation.classifiers.folds import Fold
 from evaluation.models import Evaluation
 from evaluation.mt.glossary import Glossary, Rendering
 from evaluation.services.inventory import Inventory
+from evaluation.services.questions import asked_instances, one_line
 from evaluation.systems.base import Outcome, Progress, asked_rows, folds_of, instances_of, table_of
 from evaluation.systems.learners import classifier_features
 from wsdreview.errors import InputError
@@ -23,14 +25,31 @@ if TYPE_CHECKING:
 
 
 def _start(evaluation: Evaluation, words: Sequence[Word]) -> tuple["Bitext", list[Outcome]]:
-    from corpus.models.parallel import ParallelText
     from evaluation.smt import coverage
 
     if not (text := ParallelText.objects.ready().filter(pk=evaluation.options["parallel_id"]).first()):
         raise InputError("The parallel text has been deleted.")
-    bitext = text.bitext()
+    bitext = _without_asked(text, evaluation, words)
     counts = coverage(bitext, {word.name: word.lemma for word in words})
     return bitext, [Outcome(word, occurrences=counts[word.name]) for word in words]
+
+
+def _without_asked(text: ParallelText, evaluation: Evaluation, words: Sequence[Word]) -> "Bitext":
+    """A system must not learn from the translations of the sentences that it is asked."""
+    from corpus.alignment.bitext import Bitext
+
+    instances = asked_instances(evaluation.corpus, evaluation.protocol).filter(word__in=words)
+    asked, whole = set(map(one_line, instances.values_list("sentence__text", flat=True))), text.bitext()
+    seen = asked.intersection(one_line(source) for source, _ in whole.pairs)
+    if 2 * len(seen) > len(asked):
+        raise InputError(
+            f"“{text}” has {len(seen):,} of the {len(asked):,} sentences to be scored, with their translations, so the "
+            "system would be given the answers. Choose another parallel text, or import a test split from elsewhere."
+        )
+    if not seen:
+        return whole
+    pairs = [pair for pair in whole.pairs if one_line(pair[0]) not in seen]
+    return Bitext(pairs, text.source_language, text.target_language)
 
 
 def smt(evaluation: Evaluation, words: Sequence[Word], progress: Progress) -> list[Outcome]:

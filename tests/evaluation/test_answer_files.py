@@ -6,6 +6,7 @@ from evaluation.reports.comparison import compare
 from evaluation.scoring.answers import join
 from evaluation.scoring.scorer import Score
 from evaluation.services.results import answer_file
+from rules.services.sense_merging import merge_senses
 from tests.evaluation.conftest import ids_of_test, scored
 from tests.factories import add_word
 from wsdreview.errors import InputError
@@ -103,3 +104,29 @@ def test_answers_and_a_key_may_use_a_label_that_has_been_renamed(tested, send, m
     send("answers", lines.replace("voltar", "go_back", 1))
     assert scored(tested.corpus.evaluations.get()).score == Score(4, 4, 4)
     assert not Sense.objects.filter(label="voltar").exists()
+
+
+def test_merging_a_parent_away_lowers_no_coarse_score(tested, send, manager):
+    send("sensemap", "voltar 2 vir\nentrar 2 vir\n")
+    ids = send("answers", "".join(f"come.v {pk} voltar\n" for pk in ids_of_test(tested))).result["evaluations"]
+    before = compare(tested.corpus, ids, "coarse").standings[0].credits
+    merge_senses(sense=tested.senses.get(label="vir"), into=tested.senses.get(label="regressar"), user=manager)
+    assert before.sum() == 3
+    assert all(compare(tested.corpus, ids, "coarse").standings[0].credits >= before)
+
+
+@pytest.mark.parametrize("kind", ["answers", "key"])
+def test_an_id_that_two_imports_have_is_refused_unless_the_file_has_the_exports_ids(corpus, send, kind):
+    for sense in ("vir", "voltar"):
+        word = add_word(corpus, "come.v", [("*come/VB", sense, "test")])
+    word.instances.update(external_id="1")
+    assert "either of two imports" in send(kind, "come.v 1 voltar\n").error
+    assert send(kind, f"come.v 1 vir\ncome.v 1-{ids_of_test(word)[1]} voltar\n").status == "done"
+
+
+def test_answers_to_the_exported_training_split_pass_over_a_dev_instance_with_the_same_id(corpus, send):
+    for row in (("*come/VB", "vir", "dev"), ("*come/VB back/RB", "voltar")):
+        word = add_word(corpus, "come.v", [row])
+    word.instances.update(external_id="1")
+    send("answers", "come.v 1 voltar\n")
+    assert scored(corpus.evaluations.get()).score == Score(1, 1, 1)

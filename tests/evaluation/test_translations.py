@@ -1,4 +1,5 @@
 import pytest
+from django.core.management import CommandError
 from django.urls import reverse
 
 from evaluation.reports.errors import Selection, cases, unmapped
@@ -84,3 +85,15 @@ def test_the_papers_experiment_runs_from_a_parallel_text(tested, tmp_path):
     assert results["SMT"]["coverage"] == results["Unsupervised"]["coverage"] == {"come.v": 24}
     assert results["SMT with restricted candidates"]["attempted"] == results["Unsupervised"]["attempted"] == 4
     assert results["Unsupervised"]["correct"] >= 1
+
+
+@pytest.mark.parametrize("system", ["smt", "unsupervised"])
+def test_no_system_learns_from_the_translations_of_test_sentences(tested, tmp_path, system):
+    asked = list(tested.instances.filter(split="test").values_list("sentence__text", flat=True))
+    for name, sentences in (("some", asked[:2]), ("most", asked[:3])):
+        pairs = "".join(f"{each}\tela volta\n" for each in ["we come back", "you come back", *sentences])
+        (text := tmp_path / f"{name}.tsv").write_text(pairs, encoding="utf-8")
+        command("import_parallel", name, text, "--from", "en", "--to", "pt")
+    assert result_of("evaluate", "verbs", "--system", system, "--parallel", "some")["coverage"] == {"come.v": 2}
+    with pytest.raises(CommandError, match="3 of the 4 sentences"):
+        command("evaluate", "verbs", "--system", system, "--parallel", "most")
