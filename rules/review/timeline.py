@@ -7,7 +7,7 @@ from datetime import datetime
 from django.db.models import Prefetch, Q
 
 from corpus.models import Corpus
-from rules.models import Event, Rule
+from rules.models import Event, Rule, Verdict
 from rules.models.review import verdict_label
 from rules.services.history import may_undo
 from rules.services.verdicts import sees_others
@@ -51,8 +51,14 @@ class Entry:
 def undo_notice(action: Event) -> str:
     """What to tell the user who has just undone the action."""
     notice = f"Undid {_UNDONE[Event.Action(action.action)]}."
-    if sense := action.sense:
-        return f"{notice} “{sense}” is a sense of {sense.word} again, with its rules."
+    if not (sense := action.sense):
+        if action.action == Event.Action.VERDICT and action.before.get("verdict") and action.after["verdict"]:
+            notice = "Undid a change to a verdict or its comment."
+        return f"{notice} {action.subject.word}: {action.rule}"[:200]
+    notice += f" “{sense}” is a sense of {sense.word} again, with its rules."
+    judged = Verdict.objects.filter(rule__sense=action.after["merged_into_id"], updated__gt=action.created)
+    if judged.exists() or sense.word.studies.filter(run__finished__gt=action.created).exists():
+        notice += " Other rules were learnt or judged while the senses were one: check them, and start a new run."
     return notice
 
 
@@ -76,6 +82,8 @@ def timeline(rule: Rule, corpus: Corpus, user: User) -> list[Entry]:
         action = event.cause or event
         undone = hasattr(action, "undone_by")
         shown = open_to_user or event.actor_id == user.pk
+        if not shown and event.action == Event.Action.FOLLOW and "verdict" in event.after:
+            continue  # Only some verdicts follow, so the line alone would tell which this was.
         reverses = action.undoes or action.action == Event.Action.RESTORE
         verdict = event.after.get("verdict") if shown and not reverses else None
         if event.action == Event.Action.SUPERSEDE:

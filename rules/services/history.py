@@ -5,6 +5,7 @@ from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from corpus.columns import relabelled
@@ -15,6 +16,7 @@ from wsdreview.errors import ConflictError, InputError
 
 State = dict[str, Any]
 VERDICT_FIELDS = ("useful", "unexpected", "comment")
+REASONS_FOR_REVIEW = ("passes_filter", "passes_evidence", "proposed", "author_id")
 
 #: An action cannot be undone once one of these has changed again. A later change to anything else just stays.
 _GUARDED = {"superseded_by_id", "decision", "merged_into_id"}
@@ -136,6 +138,7 @@ def undo(*, event: Event, user: User, corpus: Corpus) -> Event:
     if action.undoes_id or Event.objects.filter(undoes=action).exists():
         raise ConflictError("That has been undone already.")
     _refuse_if_merged_since(action, steps)
+    _refuse_if_built_on(steps)
     undoing = Event.objects.create(
         corpus=corpus, rule=action.rule, sense=action.sense, actor=user, action=Event.Action.UNDO, undoes=action
     )
@@ -157,6 +160,17 @@ def _refuse_if_merged_since(action: Event, steps: Sequence[Event]) -> None:
             f"{merge.actor} has since merged the sense “{merge.sense}” of {merge.subject.word} into another. "
             "A manager must undo that first, on the word's page."
         )
+
+
+def _refuse_if_built_on(steps: Sequence[Event]) -> None:
+    """A rule that the action brought under review may since have replaced others, or been replaced."""
+    made = [step for step in steps if any(step.after.get(reason) for reason in REASONS_FOR_REVIEW)]
+    # An edit of a rule that only a merge of senses gave its sense would keep that sense.
+    followed = [step.rule_id for step in made if step.action == Event.Action.FOLLOW]
+    involved = Q(rule__superseded_by__in=[step.rule_id for step in made]) | Q(rule__in=followed)
+    later = Event.objects.filter(involved, action=Event.Action.SUPERSEDE, pk__gt=steps[-1].pk, cause__undone_by=None)
+    if event := later.exclude(rule__superseded_by=None).select_related("actor", "rule").last():
+        raise ConflictError(f"{event.actor} has since edited or merged “{event.rule}”. Undo that first, on its card.")
 
 
 def changed_since(event: Event, subject: Rule | Sense) -> set[str]:

@@ -16,6 +16,7 @@ from corpus.models import Corpus, Instance, Sense, Split, Word
 from corpus.models.words import after_merges
 from corpus.naming import named_words
 from rules.learners import DEFAULT_LEARNER, get_learner
+from rules.models.review import Verdict
 from rules.models.rules import Kind, Rule, Status
 from rules.models.runs import Origin, Run, Study, Tree
 from rules.services.history import lock_words
@@ -97,7 +98,9 @@ def finish_run(*, run: Run) -> Run:
     written = run.studies.filter(state=Study.State.WRITTEN)
     lock_words(written.values_list("word_id", flat=True))
     found = Origin.objects.filter(study__in=written)
-    rules = Rule.objects.filter(word__in=written.values("word"))
+    # The rules of a merged sense stay as they are, for when the merge is undone.
+    merged = Sense.objects.filter(word__corpus=run.corpus_id).exclude(merged_into=None)
+    rules = Rule.objects.filter(word__in=written.values("word")).exclude(sense__in=merged, status=Status.SUPERSEDED)
     if get_learner(run.learner).proposes:
         _propose(rules, found)
     else:
@@ -128,8 +131,10 @@ def _set_flag(rules: QuerySet[Rule], flag: str, origins: QuerySet[Origin]) -> No
 
 
 def _propose(rules: QuerySet[Rule], found: QuerySet[Origin]) -> None:
-    """A rule that a person wrote or accepted keeps its kind, as does one that was proposed before and still is."""
-    undecided, again = rules.filter(author=None).exclude(outcome=Status.ACCEPTED), Q(pk__in=found.values("rule"))
+    """A rule that a person wrote, accepted or ordered keeps its kind, as does one that is proposed once more."""
+    accepting = Verdict.objects.filter(Q(useful=True) | Q(unexpected=True), rule=OuterRef("pk"))
+    undecided = rules.filter(~Exists(accepting), author=None, rank=None).exclude(outcome=Status.ACCEPTED)
+    again = Q(pk__in=found.values("rule"))
     undecided.filter(again, proposed=False).update(kind=Kind.EVIDENCE)
     from_a_tree = Q(passes_filter=True) | Q(passes_evidence=True)
     undecided.filter(~again, from_a_tree, proposed=True).update(kind=Kind.DECISIVE)

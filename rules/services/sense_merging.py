@@ -7,11 +7,9 @@ from corpus.models import Sense
 from rules.engine.conditions import features_of
 from rules.models import Event, Rule, Status
 from rules.services.editing import draft_rule, stored
-from rules.services.history import VERDICT_FIELDS, lock_words, record, successors
+from rules.services.history import REASONS_FOR_REVIEW, VERDICT_FIELDS, lock_words, record, successors
 from wsdreview.accounts.models import User
 from wsdreview.errors import ConflictError, InputError
-
-_REASONS_FOR_REVIEW = ("passes_filter", "passes_evidence", "proposed", "author_id")
 
 
 def merge_senses(*, sense: Sense, into: Sense, user: User) -> Event:
@@ -46,7 +44,7 @@ def _follow(rule: Rule, line: list[Rule], user: User, cause: Event) -> None:
         # The twin was once edited into this very rule, which cannot stay.
         record(twin, user, Event.Action.RESTORE, {"superseded_by_id": None}, cause=cause)
     is_new = twin.status == Status.DROPPED
-    inherited = {name: getattr(rule, name) for name in _REASONS_FOR_REVIEW if not getattr(twin, name)}
+    inherited = {name: getattr(rule, name) for name in REASONS_FOR_REVIEW if not getattr(twin, name)}
     if is_new:
         inherited |= {"kind": rule.kind, "rank": rule.rank, "decision": rule.decision}
     record(twin, user, Event.Action.FOLLOW, inherited, cause=cause)

@@ -1,7 +1,9 @@
 import pytest
 
+from corpus.models import Corpus
 from rules.services.rulesets import current_rule_set
 from rules.services.runs import start_run
+from rules.services.verdicts import Marks, judge
 from tests.factories import add_rule
 
 
@@ -33,3 +35,13 @@ def test_a_second_run_keeps_verdicts_and_proposes_other_rules(come, induce):
         kept.pk: "evidence",
         written.pk: "decisive",
     }
+
+
+def test_a_rule_that_one_of_two_annotators_has_accepted_stays_decisive(corpus, come, annotator, induce):
+    rule = induce(max_rules=3)[0]
+    Corpus.objects.update(verdicts_needed=2)
+    come.rules.update(proposed=False, passes_filter=True, kind="decisive")
+    judge(rules=[rule], user=annotator, marks=Marks(True, False))
+    kinds = {each: each.kind for each in induce(max_rules=3)}
+    assert kinds.pop(rule) == "decisive"
+    assert set(kinds.values()) == {"evidence"}

@@ -1,8 +1,10 @@
 import pytest
 
+from rules.engine.notation import parse_rule
 from rules.models import Rule
 from rules.models.runs import Run
 from rules.review.timeline import timeline
+from rules.services.editing import merge_rules, write_rule
 from rules.services.rulesets import applied_rules, ranked
 from tests.factories import add_rule
 from tests.rules.review.conftest import as_member, give, status
@@ -186,3 +188,10 @@ def test_a_result_that_someone_else_accepted_stays_as_it_is_and_says_so(api, cli
     answer = client.post(f"/c/verbs/review/{come.pk}/restore/?rule={source.pk}", headers={"HX-Request": "true"})
     assert "is still accepted" in answer["HX-Trigger"]
     assert (status(result), result.kind, result.verdicts.get().user) == ("accepted", "evidence", colleague)
+
+
+def test_the_writing_of_a_rule_is_not_undone_while_another_is_merged_into_it(api, annotator, come, back):
+    wide = write_rule(word=come, conditions=parse_rule("bwr_1 in {back, again}")[0], sense=back.sense, user=annotator)
+    merge_rules(rules=[wide, back], user=annotator)
+    assert api(annotator).post(f"/api/v1/events/{wide.events.earliest('pk').pk}/undo/").status_code == 409
+    assert (status(wide), status(back)) == ("accepted", "superseded")

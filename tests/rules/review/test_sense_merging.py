@@ -1,10 +1,12 @@
 import pytest
 
 from corpus.columns import load_table
-from rules.models import Rule
+from rules.models import Event, Rule
 from rules.review.team import agreement_figures, contributions
-from tests.factories import add_rule, add_word
-from tests.rules.review.conftest import give, status
+from rules.review.timeline import timeline, undo_notice
+from rules.services.runs import start_run
+from tests.factories import add_rule, add_word, make_user
+from tests.rules.review.conftest import as_member, give, status
 
 
 def merge(client, word, label, into):
@@ -136,3 +138,36 @@ def test_the_words_page_lists_a_merge_and_managers_undo_it_there(api, client, ma
     assert undone.redirect_chain == [(address, 302)]
     assert "undid: merged “regressar”" in undone.text
     assert button not in undone.text
+
+
+def test_a_merge_is_not_undone_beneath_an_edit_of_a_rule_that_it_made(api, manager, annotator, come, back):
+    event = merge(api(manager), come, "voltar", "vir").json()["event"]
+    status(back)
+    api(annotator).post(f"/api/v1/rules/{back.superseded_by_id}/edit/", {"text": "bwr_1 in {back, again} THEN vir"})
+    assert api(manager).post(f"/api/v1/events/{event}/undo/").status_code == 409
+    api(annotator).post("/api/v1/corpora/verbs/undo/")
+    assert api(manager).post(f"/api/v1/events/{event}/undo/").status_code == 200
+
+
+def test_a_run_while_senses_are_one_leaves_the_merged_senses_rules_for_the_undo(client, api, manager, come, run_jobs):
+    def run():
+        start_run(corpus=come.corpus)
+        run_jobs()
+
+    run()
+    selected = come.rules.filter(sense__label="voltar", status="selected").order_by("pk")
+    before = list(selected)
+    event = Event.objects.get(pk=merge(api(manager), come, "voltar", "vir").json()["event"])
+    run()
+    api(manager).post(f"/api/v1/events/{event.pk}/undo/")
+    assert list(selected.all()) == before != []
+    assert "start a new run" in undo_notice(event)
+
+
+def test_the_history_does_not_show_which_blind_verdicts_followed(api, manager, annotator, come, back, two_needed):
+    give(annotator, "useful", back)
+    merge(api(manager), come, "voltar", "vir")
+    status(back)
+    corpus = as_member(come.corpus, annotator)
+    for user, told in ((annotator, True), (make_user("other"), False)):
+        assert any("verdict" in entry.text for entry in timeline(back.superseded_by, corpus, user)) == told
