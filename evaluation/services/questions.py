@@ -52,7 +52,8 @@ def by_instance(given: Mapping[Reference, T], instances: QuerySet[Instance], fil
     """A file's entries by instance id. Where imports share ids, a file that has no suffix may mean either import."""
     named = references(instances)
     joined = join(given, named, file, where)
-    suffixed = {(item, name): name.removesuffix(f"-{pk}") for (item, name), pk in named.items()}
+    unasked = set(instances.filter(split=Split.DEV).values_list("pk", flat=True))
+    suffixed = {(item, name): name.removesuffix(f"-{pk}") for (item, name), pk in named.items() if pk not in unasked}
     twins = {later: plain for later, plain in suffixed.items() if plain != later[1] and (later[0], plain) in joined}
     if twins and joined.keys().isdisjoint(twins):
         (item, name), plain = next(iter(twins.items()))
