@@ -13,11 +13,18 @@ Span = tuple[int, int]
 # spaCy's English labels and Universal Dependencies name the same relations differently.
 RELATION_NAMES = {"dobj": "obj", "nsubjpass": "nsubj:pass", "compound:prt": "prt", "dative": "iobj"}
 ROUGH_TOKEN = re.compile(r"\w+|\S")
+_INVISIBLE = re.compile(r"[\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069]")
 
 
 def fold(text: str) -> str:
     """The spelling under which text is a feature value: lower case, with composed accents."""
-    return unicodedata.normalize("NFC", text.lower())
+    # Python lowers the Turkish İ to an i with a second dot.
+    return unicodedata.normalize("NFC", text.replace("İ", "i").lower())
+
+
+def visible(text: str) -> str:
+    """Without the soft hyphens, zero-width spaces and direction marks that come with pasted text."""
+    return _INVISIBLE.sub("", text)
 
 
 # Words and tags recur, and sharing their folded spellings saves both time and memory.
@@ -75,10 +82,15 @@ class Tokens:
     def dependents(self, position: int) -> list[int]:
         return [index for index, head in enumerate(self.heads) if head == position]
 
+    @property
+    def spell_text(self) -> bool:
+        """Whether the forms, end to end, are the text."""
+        return "".join(self.text.split()) == "".join("".join(self.forms).split())
+
     def spans(self) -> list[Span]:
         """Where each token is in the text. That of one which the text lacks, as "do" lacks "de", is empty."""
         text, forms = self.text, self.forms
-        if "".join(text.split()) == "".join("".join(forms).split()):
+        if self.spell_text:
             return _found(text, forms, 0, len(text))
         # Whole words that agree are matched first, so that a missing token is not found inside a later word.
         words, spans = list(ROUGH_TOKEN.finditer(text)), []

@@ -11,6 +11,7 @@ _QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
 _ATTRIBUTE = re.compile(rf"@attribute\s++({_QUOTED}|[^\s{{]++)\s*+(.*)", re.I)
 _BEFORE_COMMENT = re.compile(rf"(?:(?<![^\s,{{])(?:{_QUOTED})|[^%])*+")
 _FIELD = re.compile(rf"\s*+((?:\d++\s++)?(?:{_QUOTED})|[^,\t]*+) *+(\s*+,|\t|$)")
+_SPACED = re.compile(rf"{_QUOTED}|[^\s,]++")
 _SPECIAL = re.compile(r"""['"%\t]""")
 _ESCAPES = {"n": "\n", "r": "\r", "t": "\t"}
 _ESCAPED = str.maketrans({"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"})
@@ -62,7 +63,10 @@ def _row(declarations: Sequence[Declaration], line: str) -> list[str | None]:
     if re.search(r",\s*+\{[\d. ]++\}$", line):
         raise ValueError("rows with a weight are not supported")
     if not (line.startswith("{") and line.endswith("}")):
-        return [None if value == "?" else _unquote(value) for value in _fields(line)]
+        values = _fields(line)
+        if len(values) < len(declarations):
+            values = _SPACED.findall(line)
+        return [None if value == "?" else _unquote(value) for value in values]
     # A sparse row lists only the attributes that do not have their first value.
     row: list[str | None] = [next(iter(declared.values), None) for declared in declarations]
     for entry in filter(None, _fields(line[1:-1])):

@@ -12,6 +12,7 @@ from corpus.formats.parallel_tables import HEADER_ROWS, SAMPLE_ROWS, NotATable, 
 from corpus.formats.parallel_tmx import Memory
 from corpus.formats.rows import heading
 from corpus.formats.sources import Source, refusal
+from corpus.tokens import visible
 from wsdreview.errors import InputError, Problem
 
 MAX_PAIRS = 2_000_000
@@ -28,7 +29,7 @@ class Parallel:
     def add(self, found: Iterable[tuple[str, int | None, str, str]]) -> None:
         """Each has a file's name, a line in it, a sentence and its translation."""
         for file, line, *sides in found:
-            source, target = (" ".join(side.split()) for side in sides)
+            source, target = (" ".join(visible(side).split()) for side in sides)
             if max(len(source), len(target)) > limits.SENTENCE_CHARACTERS:
                 self.skip(file, line, f"a sentence has more than {limits.SENTENCE_CHARACTERS:,} characters")
             elif source and target:

@@ -15,6 +15,8 @@ _NAMESPACE = re.compile(r"""xmlns(?::[\w.-]+)?\s*=\s*["']([^"'<>]+)""")
 _CODES = [f"{{*}}{tag}" for tag in ("bpt", "ept", "it", "ph", "ut")]
 _BLOCK = re.compile(r"</?(?:br|p|div|li|t[dhr]|h[1-6r])\b", re.IGNORECASE)
 _INLINE = re.compile(r"</?(?:[abiu]|em|strong|span|font|su[bp]|wbr)\b|&shy;", re.IGNORECASE)
+#: OmegaT writes its codes as text: <g0>…</g0> around words, and <x1/> between them.
+_SHORTCUT = re.compile(r"</?[a-z]{1,2}\d{1,3}(/)?>")
 #: A noncharacter, which marks where a code stood that parts words.
 _GAP = "\ufdd0"
 _GAP_BETWEEN_WORDS = re.compile(rf"(?<=[\w.!?…,:;)”»]){_GAP}+(?=[\w(“«¿¡])")
@@ -69,6 +71,7 @@ def _variants(unit: Element) -> Iterator[tuple[Locale, str]]:
     strip_elements(unit, *_CODES, with_tail=False)
     for variant in unit.iterfind("{*}tuv"):
         text = " ".join(map(text_of, variant.iterfind("{*}seg")))
+        text = _SHORTCUT.sub(lambda tag: _GAP * bool(tag[1]), text)
         if _GAP in text:
             text = _GAP_BETWEEN_WORDS.sub(" ", text).replace(_GAP, "")
         if text.strip() and (locale := locale_or_none(variant.get(_XML_LANG) or variant.get("lang") or "")):

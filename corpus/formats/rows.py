@@ -11,6 +11,7 @@ from typing import NamedTuple
 from corpus.formats import limits
 from corpus.formats.sources import Source, lines_of, refusal
 from corpus.formats.workbooks import sheet_rows
+from corpus.tokens import visible
 from wsdreview.errors import Problem
 
 _SAMPLE_ROWS = 50
@@ -35,7 +36,7 @@ def read_rows(source: Source, headings: Collection[str] = (), problems: list[Pro
     quoting is added to `problems` if they are given, and otherwise ends the reading.
     """
     for line, cells, sheet in sheet_rows(source) if source.workbook else _text_rows(source, headings, problems):
-        cells = [_unguarded(cell.strip()) for cell in cells]
+        cells = [_unguarded(visible(cell).strip()) for cell in cells]
         if any(cells[limits.TABLE_COLUMNS :]):
             raise refusal(source.name, line, f"the row has more than {limits.TABLE_COLUMNS:,} columns")
         if any(cells):

@@ -108,7 +108,17 @@ def lines_of(text: str, file: str = "The file") -> Iterator[str]:
         start = end
 
 
+def _nearly_utf8(data: bytes) -> bool:
+    """For the sake of one line in another encoding, chardet would choose one that garbles all the others."""
+    if data.isascii():
+        return False
+    text = data.decode(errors="replace")
+    return 0 < 10 * text.count("\ufffd") < len(text) - len(text.encode("ascii", "ignore"))
+
+
 def _detect(data: bytes) -> str:
+    if _nearly_utf8(data):
+        return "utf-8"
     found = chardet.detect(
         data, max_bytes=len(data) or 1, prefer_superset=True, compat_names=False, exclude_encodings=["utf-7"]
     )

@@ -130,6 +130,11 @@ def test_an_unquoted_comma_does_not_shift_the_cells():
     assert (found.pairs, found.skipped[0].line) == ([("Come.", "Venha.")], 2)
 
 
+def test_tmx_drops_the_codes_that_omegat_writes_as_text():
+    memory = tmx(unit(en="&lt;g0&gt;Come&lt;/g0&gt; back&lt;x1/&gt;soon.", pt="Volte logo."))
+    assert read(memory).pairs == [("Come back soon.", "Volte logo.")]
+
+
 def test_tmx_drops_formatting_codes_and_prefers_the_region_asked_for():
     marked = 'Take <bpt i="1">&lt;b&gt;</bpt>the<ept i="1">&lt;/b&gt;</ept> <hi>bus</hi><ph>{1}</ph>.'
     memory = tmx(unit(en=marked, pt_PT="Apanhe o autocarro.", pt_BR="Pegue o ônibus."))

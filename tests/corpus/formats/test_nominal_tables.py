@@ -61,6 +61,10 @@ def test_arff_as_people_write_it():
     assert rows(arff(text)) == list(zip(firsts, "pqpqqppp", strict=True))
 
 
+def test_arff_rows_may_have_spaces_between_their_values():
+    assert rows(arff(HEADER + "x p\n'y'  q\n? p")) == [("x", "p"), ("y", "q"), (None, "p")]
+
+
 def test_c45_as_people_write_it():
     names = "| classes\r\np,\r\n q\r\n\r\nid: ignore.\r\na: U.S., new  york, 1.5, \\:. b: discrete 5 | free"
     data = "1, U.S., k, p.\r\n\r\n| nothing\r\n2,new york,l,q | why\r\n3,\\:,?,p\r\n4,1.5,k,q."

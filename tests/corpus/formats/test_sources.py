@@ -99,3 +99,15 @@ def test_xml_reads_no_outside_file(read, tmp_path):
     prologue = f'<!DOCTYPE a SYSTEM "{dtd.as_uri()}" [<!ENTITY leak SYSTEM "{secret.as_uri()}">]>'
     (passage,) = read({"a.xml": prologue + SENSEVAL.replace("baking", "&leak; &other;")}).found
     assert passage.tokens.text == "The art of &leak; &other; is old."
+
+
+def test_one_line_in_another_encoding_is_named_and_garbles_nothing():
+    data = "A habitação é boa.\n".encode() * 50 + "A mão.\n".encode("cp1252")
+    with pytest.raises(InputError, match="line 51: the text is not utf-8"):
+        Source.of("mixed.txt", data).text()
+
+
+def test_invisible_characters_in_a_table_are_not_data(read):
+    plain = "sentence,word,sense\nThe bank fell.,bank,a\n"
+    pasted = "sentence,word,sense\nThe \u200eba\xadnk fell.,bank\u200f,a\u200b\n"
+    assert read({"a.csv": pasted}).found == read({"a.csv": plain}).found != []
