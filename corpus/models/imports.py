@@ -30,6 +30,8 @@ class Import(models.Model):
     size = models.PositiveIntegerField(default=0)
     #: Which of "tags" and "parse" (see `Feature.needs`) most of its sentences lack.
     lacks = models.JSONField(default=list)
+    #: The parts into which its sentences' tokens split a word of their text, by that word.
+    contractions = models.JSONField(default=dict)
     #: The job attempt that wrote it and, until it is done, the senses to take back if that attempt is abandoned.
     attempt = models.CharField(max_length=40, blank=True, db_index=True)
     new_senses = models.JSONField(default=list)

@@ -21,6 +21,7 @@ from corpus.services.corpora import lock_corpus
 from corpus.services.storing import Stored, publish, store
 from corpus.tagging import get_tagger
 from corpus.tagging.languages import model_installed, model_remedy
+from corpus.tagging.tags import OTHER
 from wsdreview.accounts.models import User
 from wsdreview.batches import batches
 from wsdreview.errors import ConflictError, InputError
@@ -251,7 +252,7 @@ def finish_import(attempt: Attempt, imported: Imported) -> dict[str, Any]:
         "corpus": corpus.name,
         "added": stored.added,
         "skipped": [asdict(problem) for problem in skipped],
-        "notes": reading.notes + stored.notes + _layer_notes(corpus.language, lacks),
+        "notes": reading.notes + stored.notes + _layer_notes(corpus.language, lacks) + _tagset_notes(stored),
         "summary": "; ".join([added if stored.added else "Added nothing", *others]) + ".",
         "url": imported.url,
     }
@@ -259,6 +260,14 @@ def finish_import(attempt: Attempt, imported: Imported) -> dict[str, Any]:
         for callback in AFTER_IMPORT:
             result |= callback(corpus, attempt.job.user, list(stored.words))
     return result
+
+
+def _tagset_notes(stored: Stored) -> list[str]:
+    note = (
+        "The files' tags are of no tagset that wsdreview knows. Features that look for a noun, verb or other word "
+        "class are unavailable, and rules that test the tags will need text that you tag yourself."
+    )
+    return [note] if stored.tagset == OTHER else []
 
 
 def _layer_notes(language: str, lacks: set[str]) -> list[str]:

@@ -19,6 +19,7 @@ from corpus.models import Corpus, Import, Instance, Sense, Sentence, Word
 from corpus.models.instances import TOKEN_FIELDS
 from corpus.naming import former_labels
 from corpus.services.corpora import lock_corpus
+from corpus.tagging.contractions import Tally
 from corpus.tagging.locate import alias_at
 from wsdreview.batches import batches
 from wsdreview.bulk import Insert
@@ -57,6 +58,7 @@ class Stored:
     #: For each split, how many instances lack each layer.
     lacking: Counter[tuple[str, str]] = field(default_factory=Counter)
     tagset: str = ""
+    contractions: Tally = field(default_factory=Tally)
     #: Each label that was read as the sense that once had it.
     renamed: list[tuple[str, Sense]] = field(default_factory=list)
 
@@ -158,6 +160,7 @@ def store(
     done = 0
     for passage in passages:
         batch.append(passage)
+        stored.contractions.add(passage.tokens)
         done += len(passage.targets)
         progress(done)
         if done - stored.added >= BATCH_INSTANCES:
@@ -181,7 +184,7 @@ def publish(*, stored: Stored, language: str = "") -> Corpus:
     corpus.save(update_fields=["language", "tagset"])
     for source in stored.imports.values():
         source.lacks = [layer for layer in _LAYERS if 2 * stored.lacking[source.split, layer] > source.size]
-        source.done, source.new_senses = True, []
+        source.done, source.new_senses, source.contractions = True, [], stored.contractions.usual()
         source.save()
     resize(stored.sizes)
     return corpus

@@ -34,6 +34,8 @@ _NAMES = {
     "tr": "turkish tur",
     "zh": "chinese zho cmn",
 }
+#: The languages for which spaCy 3.8 has a pipeline.
+_TRAINED = "ca da de el en es fi fr hr it ja ko lt mk nb nl pl pt ro ru sl sv uk zh"
 _CODES = {name: code for code, names in _NAMES.items() for name in names.split()}
 
 
@@ -71,6 +73,8 @@ def model_remedy(language: str) -> str:
     model = configured_model(language)
     if not model:
         return f"WSDREVIEW_MODELS names no model for {language}."
+    if model == f"{language}_core_news_sm" and language not in _TRAINED.split():
+        return f"spaCy publishes no model for {language_name(language)}. If you have one, name it in WSDREVIEW_MODELS."
     if model.isidentifier():
         return f"Run “python -m spacy download {model}”, or name another model in WSDREVIEW_MODELS."
     return f"Correct the entry for {language} in WSDREVIEW_MODELS, which leads to no model."

@@ -54,6 +54,8 @@ def lemmatizer(language: str) -> Callable[[str], str]:
 
     @lru_cache(maxsize=200_000)
     def lemma(form: str) -> str:
+        if language == "tr":
+            form = form.replace("I", "ı").replace("İ", "i")
         found = fold(simplemma.lemmatize(form, language)) if form.strip() else form
         return _CORRECTIONS.get((language, form.lower()), found)
 

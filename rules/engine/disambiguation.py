@@ -12,6 +12,7 @@ from typing import Any, NamedTuple, Self
 from corpus.features import FEATURES, wordnet
 from corpus.formats.limits import CONTEXT_CHARACTERS, SENTENCE_CHARACTERS
 from corpus.tagging import Tagger, get_tagger
+from corpus.tagging.contractions import expanded
 from corpus.tagging.languages import UNSPACED, model_remedy
 from corpus.tagging.text import sentence_spans
 from corpus.tokens import Span, Tokens
@@ -167,13 +168,16 @@ class Disambiguator:
             tokens = tagger.split(text[start:end], own or list(self._lexicon.compound_spans(text[start:end])))
             if not own and self.rule_set.language in UNSPACED:
                 tokens.forms = self._lexicon.resegmented(tokens.forms)
+            starts = [first for first, _ in tokens.spans()] if own else []
+            marked = [starts.index(first) for first, _ in own]
+            if self.rule_set.contractions:
+                tokens.forms, marked = expanded(tokens.forms, marked, self.rule_set.contractions)
             if not own and not any(map(self._screen, tokens.forms)):
                 continue
             if self._wider:
                 first, last = spans[max(number - _NEIGHBOURS, 0)], spans[min(number + _NEIGHBOURS, len(spans) - 1)]
                 tokens.context = tagger.context(f"{text[first[0] : start]} {text[end : last[1]]}")
-            starts = [first for first, _ in tokens.spans()] if own else []
-            yield _Sentence(line, start, tokens, [starts.index(first) for first, _ in own] if own else None)
+            yield _Sentence(line, start, tokens, marked or None)
 
     def _targets(self, sentence: _Sentence, notify: Notify) -> list[Occurrence]:
         tokens = sentence.tokens

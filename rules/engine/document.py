@@ -9,6 +9,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from corpus.formats.limits import MB
 from corpus.tagging import language_code
+from corpus.tagging.contractions import MAX_PARTS
 from rules.engine.conditions import Condition, canonical
 from rules.engine.ruleset import Entry, RuleSet, SenseEntry, WordRules
 from wsdreview.errors import InputError
@@ -61,6 +62,9 @@ class Document(BaseModel):
     language: Name
     tagset: str = ""
     wordnet: str | None = Field(None, description="The version of WordNet that the rules need, if any.")
+    contractions: dict[Name, Annotated[list[Name], Field(min_length=2, max_length=MAX_PARTS)]] = Field(
+        {}, description="The tokens that a lower-case word of raw text is split into, as the corpus had it."
+    )
     words: list[WordItem]
     rules: list[RuleItem] = Field(description="A word's decisive rules are tried in this order.")
 
@@ -96,7 +100,9 @@ def from_document(data: Any) -> RuleSet:
                 raise InputError(f"rules[{number}]: {error}") from error
             rules[item.word].append(Entry(conditions, item.sense, item.weight, item.id))
     words = {word.name: _word_rules(word, rules[word.name]) for word in document.words}
-    return RuleSet(language_code(document.language), document.tagset.lower(), words, document.wordnet)
+    return RuleSet(
+        language_code(document.language), document.tagset.lower(), words, document.wordnet, document.contractions
+    )
 
 
 def _validate(data: Any) -> Document:
@@ -140,5 +146,6 @@ def describe_words(rule_set: RuleSet, about: Mapping[str, Any]) -> dict[str, Any
         "language": rule_set.language,
         "tagset": rule_set.tagset,
         "wordnet": rule_set.wordnet,
+        "contractions": dict(rule_set.contractions),
         "words": words,
     }

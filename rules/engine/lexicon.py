@@ -30,7 +30,8 @@ class Lexicon:
         for lemma in self.by_lemma:
             if (first := WORD.search(lemma)) and first[0] != lemma:
                 self._compounds[first[0]].append(lemma)
-        self._longest = max(map(len, self.by_lemma), default=0)
+        self._spellings = {*self.by_lemma, *(form for form in self.by_form if len(form) > 1)}
+        self._longest = max(map(len, self._spellings), default=0)
 
     def compound_spans(self, text: str) -> dict[Span, WordRules]:
         """Where a word such as e-mail is, which must be one token, as it was in the corpus."""
@@ -51,7 +52,7 @@ class Lexicon:
 
         A word of one character is left buried: 使 in 使用 is part of another word.
         """
-        known, joined, at = self.by_lemma, [], 0
+        known, joined, at = self._spellings, [], 0
         while at < len(forms):
             sizes = range(min(self._longest, len(forms) - at), 1, -1)
             size = next((size for size in sizes if "".join(forms[at : at + size]) in known), 1)

@@ -6,7 +6,7 @@
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
@@ -149,3 +149,5 @@ class RuleSet:
     words: dict[str, WordRules]
     #: The version of WordNet that the rules' classes come from, or None if they test none.
     wordnet: str | None = None
+    #: How the corpus splits words such as "del", which raw text must follow for windows to agree.
+    contractions: Mapping[str, Sequence[str]] = field(default_factory=dict)

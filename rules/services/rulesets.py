@@ -126,7 +126,11 @@ def _for_readers(built: Built, aliases: dict[str, int]) -> Built:
 def to_rule_set(corpus: Corpus, words: Iterable[WordRules]) -> RuleSet:
     by_name = {word.name: word for word in words}
     tests_classes = any(FEATURES[name].needs == "wordnet" for word in by_name.values() for name in word.features)
-    return RuleSet(corpus.language, corpus.tagset, by_name, wordnet.load().version if tests_classes else None)
+    # Where imports disagree, the largest comes last and wins.
+    found = corpus.imports.visible().order_by("size", "pk").values_list("contractions", flat=True)
+    contractions = dict(sorted({form: parts for each in found for form, parts in each.items()}.items()))
+    version = wordnet.load().version if tests_classes else None
+    return RuleSet(corpus.language, corpus.tagset, by_name, version, contractions)
 
 
 def current_rule_set(corpus: Corpus, status: str = "accepted") -> RuleSet:

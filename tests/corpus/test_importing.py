@@ -129,6 +129,13 @@ def test_a_label_that_was_undone_or_has_been_taken_again_is_not_followed(load, m
     assert summary["words"]["art.n"]["senses"] == {"a": 2, "c": 1, "slip": 1}
 
 
+def test_notes_name_an_unknown_tagset_and_a_language_that_has_no_model(load):
+    rows = "1\tIşık\tışık\t_\tAd\t_\t_\t_\t_\tSense=light\n2\tyandı\tyan\t_\tEylem\t_\t_\t_\t_\t_\n"
+    load({"a.conllu": rows}, "--language=tr")
+    notes = " ".join(Job.objects.get().result["notes"])
+    assert "no tagset that wsdreview knows" in notes and "publishes no model for Turkish" in notes
+
+
 def test_a_corpus_has_one_language(load):
     load({"a.csv": CHINESE})
     assert Corpus.objects.get().language == "zh"

@@ -9,13 +9,14 @@ from pathlib import Path
 import pytest
 
 from corpus.features import wordnet
+from corpus.models import Word
 from rules.engine.disambiguation import Disambiguator
 from rules.engine.document import from_document
 from rules.engine.notation import parse_rule
 from rules.engine.ruleset import Entry, RuleSet, SenseEntry, WordRules
 from rules.services.releases import MAX_CHARACTERS, MAX_TEXTS
 from tests.commands import command
-from tests.factories import tagged
+from tests.factories import add_rule, tagged
 from wsdreview.errors import InputError
 
 ADDRESS = "/api/v1/corpora/verbs/releases/latest/disambiguate/"
@@ -225,3 +226,34 @@ def test_another_version_of_wordnet_is_refused():
 )
 def test_a_request_past_the_limits_is_refused(api, reader, release, body):
     assert api(reader).post(ADDRESS, body).status_code == 400
+
+
+def test_raw_text_is_split_as_the_treebank_split_its_contractions(db, tmp_path, monkeypatch):
+    monkeypatch.setenv("WSDREVIEW_MODELS", "es=")
+
+    def sentence(text, forms, sense):
+        misc = ["_", f"Word=venir|Sense={sense}", *"___"]
+        rows = ("\t".join([str(n + 1), form, *"_______", misc[n]]) for n, form in enumerate(forms.split()))
+        return "\n".join([f"# text = {text}", *rows, "", ""])
+
+    origin, goal = sentence("Ana viene del mar", "Ana viene de el mar", "origen"), "Ana viene hoy"
+    (tmp_path / "es.conllu").write_text(origin * 6 + sentence(goal, goal, "llegar") * 9, "utf-8")
+    command("import_corpus", "es", tmp_path / "es.conllu", "--language", "es")
+    add_rule(Word.objects.get(), "bwr_1 = de AND bwr_3 = mar THEN origen", outcome="accepted")
+    rules = from_document(json.loads(command("export_rules", "es", "--format", "json")))
+    assert rules.contractions == {"del": ["de", "el"]}
+    answers = list(
+        Disambiguator(rules).disambiguate(["Del norte viene del mar.", "Del sur <head>viene</head> del mar."])
+    )
+    assert [(each.sense, each.span) for each in answers] == [("origen", (10, 15)), ("origen", (8, 13))]
+
+
+def test_an_alias_is_found_in_text_without_spaces():
+    rules = rule_set("かける", language="ja")
+    rules.words["かける"] = replace(rules.words["かける"], aliases=("かけ",))
+    assert [each.form for each in Disambiguator(rules).disambiguate("椅子にかけた。")] == ["かけ"]
+
+
+def test_turkish_capitals_lead_to_their_own_lower_case():
+    assert len(senses(rule_set("ışık", language="tr"), ["Işık parlak.", "IŞIK PARLAK.", "İşık yok."])) == 2
+    assert len(senses(rule_set("iş", language="tr"), "İş bitti.")) == 1

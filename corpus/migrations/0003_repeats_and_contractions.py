@@ -9,6 +9,11 @@ class Migration(migrations.Migration):
     operations = [
         migrations.AddField(
             model_name="import",
+            name="contractions",
+            field=models.JSONField(default=dict),
+        ),
+        migrations.AddField(
+            model_name="import",
             name="repeats",
             field=models.JSONField(default=dict),
         ),
