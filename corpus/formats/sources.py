@@ -86,7 +86,9 @@ class Source:
             raise InputError(f"“{self.encoding}” is not a known encoding. Try utf-8 or windows-1252.") from None
         except ValueError as error:
             line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-            raise refusal(self.name, line, f"the text is not {self.encoding}. Give the right encoding") from None
+            raise refusal(
+                self.name, line, f"the text is not {self.encoding}. Correct it, or give its encoding"
+            ) from None
         text = text.replace("\ufeff", "").replace("\0", " ").replace("\r\n", "\n").replace("\r", "\n")
         return unicodedata.normalize("NFC", text)
 
