@@ -37,7 +37,9 @@ class SettingsForm(forms.ModelForm):
         help_texts = {
             **NewCorpusForm.Meta.help_texts,
             "language": "A code, such as en, pt or zh. It chooses the tagger for later uploads.",
-            "verdicts_needed": "With two or more, annotators judge each rule blind and a manager settles disputes.",
+            "verdicts_needed": "With two or more, annotators judge each rule blind and a manager settles disputes. "
+            "If you raise it, accepted and rejected rules with fewer verdicts wait for more. "
+            "Lowering it brings them back.",
         }
         widgets = {"description": forms.Textarea({"dir": "auto", "rows": 3})}
 

@@ -23,6 +23,13 @@ def configure(request: HttpRequest, name: str) -> HttpResponse:
         return _page(request, corpus, form=form)
     configure_corpus(corpus=corpus, **form.cleaned_data)
     messages.success(request, "Settings saved.")
+    before, needed = form.initial["verdicts_needed"], corpus.verdicts_needed
+    if needed > before:
+        messages.warning(
+            request,
+            f"A rule now needs {needed} verdicts. Accepted and rejected rules with fewer are back in review, "
+            f"waiting for more. No verdict is lost: lowering the number to {before} brings those rules back.",
+        )
     return redirect("corpus-settings", name)
 
 

@@ -68,3 +68,13 @@ def test_settings_are_for_managers(client, api, annotator, outsider):
         client.force_login(user)
         assert client.get(page).status_code == client.post(page, SETTINGS).status_code == status
         assert api(user).patch(endpoint, {"description": "x"}).status_code == status
+
+
+def test_raising_the_verdicts_needed_says_what_becomes_of_judged_rules(client, corpus, manager):
+    def saved(needed):
+        return client.post("/c/verbs/settings/", SETTINGS | {"verdicts_needed": needed}, follow=True).text
+
+    client.force_login(manager)
+    assert "with fewer verdicts wait for more" in client.get("/c/verbs/settings/").text
+    assert "lowering the number to 1 brings those rules back" in saved(2)
+    assert "A rule now needs" not in saved(2) + saved(1)
