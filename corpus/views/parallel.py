@@ -110,7 +110,8 @@ def preview(request: HttpRequest, name: str) -> HttpResponse:
     """The address holds the uploads and how to read them, so the import is of exactly what was shown."""
     corpus = get_corpus(request, name, Role.MANAGER)
     uploads = _own_uploads(request, corpus)
-    reading = ReadingForm(request.GET)
+    # The upload page sends a translation memory here, and may not know the language of its translations.
+    reading = ReadingForm(request.GET if "target_language" in request.GET else None, initial=request.GET.dict())
     suggested = slugify(f"{corpus.name} {PurePath(uploads[0].name).name.partition('.')[0]}", allow_unicode=True)
     form = KeepForm(request.POST or None, initial={"name": suggested[:80]})
     context = {"corpus": corpus, "uploads": uploads, "reading": reading, "form": form}

@@ -12,6 +12,7 @@ from corpus.formats.limits import MB
 from corpus.job_access import scope_of
 from corpus.models import Corpus, Role, Split
 from corpus.services.imports import start_import
+from corpus.services.previews import Preview
 from corpus.services.uploads import preview_uploads, receive, sent_by
 from corpus.tagging.languages import configured_model, model_installed
 from corpus.upload_form import UploadForm
@@ -49,6 +50,13 @@ def show_preview(request: HttpRequest, name: str) -> HttpResponse:
     if not files and not keys:
         return HttpResponse()
     preview = preview_uploads(corpus=corpus, files=files, keys=keys, options=form.options())
+    translations_only = _is_translation_memory(preview)
+    if translations_only and len(files) == 1 and not keys:
+        languages = {"source_language": corpus.language, "target_language": corpus.target_language}
+        query = {"upload": files[0].pk, **{side: code for side, code in languages.items() if code}}
+        return HttpResponseClientRedirect(reverse("align-preview", args=[name], query=query))
+    if translations_only:
+        return render(request, "corpus/upload_translations.html", {"corpus": corpus})
     unused = {file.name for file in preview.files if not file.format}
     context = {
         "corpus": corpus,
@@ -87,6 +95,12 @@ def follow(request: HttpRequest, name: str, job_id: int) -> HttpResponse:
     job = get_object_or_404(jobs, pk=job_id, kind__in=["import", "align"])
     run_job = jobs.filter(pk=job.result.get("run_job")).first()
     return render(request, "corpus/import.html", {"corpus": corpus, "job": job, "run_job": run_job})
+
+
+def _is_translation_memory(preview: Preview) -> bool:
+    """Whether the upload has TMX, and nothing that an import could use."""
+    has_tmx = any(file.name.lower().removesuffix(".gz").endswith(".tmx") for file in preview.files)
+    return has_tmx and not any(file.format for file in preview.files)
 
 
 def _valid_form(request: HttpRequest, corpus: Corpus) -> UploadForm:

@@ -1,3 +1,4 @@
+import gzip
 import json
 import re
 
@@ -5,12 +6,16 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from corpus.models import Instance
+from corpus.models import Corpus, Instance
 from rules.models.runs import Run
 from wsdreview.jobs.models import Job, Upload
 
 ROWS = [f"They came back at {hour}.,come.v,voltar\nThey came here at {hour}.,come.v,vir\n" for hour in range(6)]
 TABLE = "sentence,word,sense\n" + "".join(ROWS) + "We got up.,get.v,levantar\n"
+TMX = (
+    '<tmx><body><tu><tuv xml:lang="en"><seg>Come here.</seg></tuv>'
+    '<tuv xml:lang="pt"><seg>Venha aqui.</seg></tuv></tu></body></tmx>'
+)
 HTMX = {"HX-Request": "true"}
 
 
@@ -145,12 +150,24 @@ def test_a_manager_downloads_the_chosen_words(api, send, run_jobs, manager, anno
     assert api(annotator).get(url).status_code == 403
 
 
-def test_a_tmx_file_is_pointed_to_parallel_text(corpus, manager, client):
-    client.force_login(manager)
-    sent = SimpleUploadedFile("memory.tmx", b"<tmx><body></body></tmx>")
-    page = client.post("/c/verbs/upload/preview/", {"file": sent}).text
-    assert "A TMX file has translations but no senses" in page
-    assert 'href="/c/verbs/align/"' in page
+@pytest.mark.parametrize("sent", [("memory.TMX", TMX.encode()), ("memory.tmx.gz", gzip.compress(TMX.encode()))])
+def test_a_tmx_file_leads_on_to_the_preview_of_parallel_text(corpus, client, page, sent):
+    Corpus.objects.update(target_language="pt")
+    assert "1 sentence pair" in client.get(page("upload-preview", file=SimpleUploadedFile(*sent))["HX-Redirect"]).text
+
+
+def test_a_tmx_file_whose_target_language_is_unknown_leads_to_a_question(corpus, client, page):
+    Corpus.objects.update(target_language="")
+    asked = client.get(page("upload-preview", file=file(TMX, "memory.tmx"))["HX-Redirect"])
+    assert "Which languages" in asked.text
+    assert (asked.context["reading"].errors, asked.context["reading"]["source_language"].value()) == ({}, "en")
+
+
+def test_several_tmx_files_get_one_notice_and_one_beside_a_corpus_is_passed_over(page):
+    notice = page("upload-preview", file=[file(TMX, "a.tmx"), file(TMX, "b.tmx")]).text
+    assert 'href="/c/verbs/align/"' in notice
+    assert "error" not in notice
+    assert "Import 13 instances" in page("upload-preview", file=[file(TMX, "a.tmx"), file()]).text
 
 
 def test_a_run_that_selects_nothing_says_what_to_do(client, page, run_jobs):
