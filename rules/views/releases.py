@@ -87,6 +87,7 @@ def show(request: HttpRequest, name: str, number: int) -> HttpResponse:
         "release": release,
         "page": page,
         "words": [_scored(row) for row in page],
+        "with_rules": sum(bool(row["decisive"] + row["evidence"]) for row in rows),
         "overall": _overall(rows),
         "saw_dev": sum(row.get("saw_dev", False) for row in rows),
         "address": request.build_absolute_uri(reverse("api:release", args=[name, number])),

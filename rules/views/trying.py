@@ -50,7 +50,8 @@ def try_it(request: HttpRequest, name: str, number: int) -> HttpResponse:
     corpus = get_corpus(request, name)
     release = releases.get_release(corpus, number)
     words, text = releases.rule_set_of(release).words, request.POST.get("text", "")
-    context = {"corpus": corpus, "release": release, "text": text, "words": list(words)}
+    with_rules = [word.name for word in words.values() if word.rules]
+    context = {"corpus": corpus, "release": release, "text": text, "words": with_rules}
     if text.strip():
         try:
             answers, notices = releases.apply_release(release, text)
