@@ -68,9 +68,11 @@ def _standing(word: Word) -> dict[str, Any]:
 def order(request: HttpRequest, name: str, word_id: int) -> HttpResponse:
     word = get_word(request, name, word_id, Role.MANAGER)
     if request.method == "POST":
-        _change(word, ChangeForm(request.POST), user_of(request))
-        return redirect(request.path)
-    return render(request, "releases/order.html", {"corpus": word.corpus, "word": word, **_standing(word)})
+        _change(word, form := ChangeForm(request.POST), user_of(request))
+        moved = form.cleaned_data["place"] and form.cleaned_data["rule"]
+        return redirect(f"{request.path}?moved={moved}" if moved else request.path)
+    context = {"corpus": word.corpus, "word": word, "moved": request.GET.get("moved")}
+    return render(request, "releases/order.html", context | _standing(word))
 
 
 urlpatterns = [path("c/<str:name>/words/<int:word_id>/order/", order, name="rule-order")]

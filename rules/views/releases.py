@@ -25,6 +25,7 @@ from wsdreview.paging import page_of
 RELEASES_A_PAGE = 25
 WORDS_A_PAGE = 60
 RULES_A_PAGE = 100
+WORDS_TO_ORDER = 20
 
 
 class PublishForm(forms.Form):
@@ -40,6 +41,8 @@ def _contents(corpus: Corpus) -> dict[str, Any]:
     for scope in Release.Scope.values:
         included = [(word, size) for status, word, size in counts if status in APPLIED[scope]]
         contents[scope] = {"rules": sum(size for _, size in included), "words": len({word for word, _ in included})}
+    most_accepted = Counter({word: size for status, word, size in counts if status == Status.ACCEPTED})
+    contents["to_order"] = corpus.words.filter(pk__in=dict(most_accepted.most_common(WORDS_TO_ORDER))).order_by("name")
     return contents
 
 

@@ -27,6 +27,22 @@ def test_a_manager_orders_rules_publishes_and_tries_the_release(english, open_as
     assert_accessible(page)
 
 
+def test_the_focus_follows_a_rule_that_is_moved(open_as, manager, come):
+    first = add_rule(come, "bwr_1 = here THEN vir", outcome="accepted")
+    for text in ("bwr_1 = back THEN voltar", "bwr_1 = in THEN entrar"):
+        add_rule(come, text, outcome="accepted")
+    page = open_as(manager, f"/c/verbs/words/{come.pk}/order/")
+    row = page.get_by_role("row").filter(has=page.locator(f"#kind-{first.pk}"))
+    for pressed, focused in (
+        ("Move rule 1 down", "Move rule 2 down"),
+        ("Move rule 2 down", "Move rule 3 up"),
+        ("First: rule 3", "Move rule 1 down"),
+        ("Make evidence", "Make decisive"),
+    ):
+        row.get_by_role("button", name=pressed).press("Enter")
+        expect(row.get_by_role("button", name=focused)).to_be_focused()
+
+
 def test_try_it_is_busy_until_its_answer_comes(open_as, manager, corpus, come):
     add_rule(come, "bwr_1 = back THEN voltar", outcome="accepted")
     page = open_as(manager, f"/c/verbs/releases/{publish(corpus=corpus, user=manager).number}/try/")

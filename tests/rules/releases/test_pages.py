@@ -17,3 +17,13 @@ def test_an_answer_names_a_rules_sense_only_if_it_is_another(english, client, re
     assert [rule.sense == result["answer"].sense for rule in result["answer"].rules] == [True, False]
     assert page.text.count("points to") == 1
     assert f"points to <bdi>{result['answer'].rules[1].sense}</bdi>" in page.text
+
+
+def test_releases_link_managers_to_the_order_of_words_with_accepted_rules(
+    client, corpus, come, accepted, manager, reader
+):
+    add_rule(add_word(corpus, "get.v", COME), "bwr_1 = back THEN voltar")
+    for user, links in ((manager, 1), (reader, 0)):
+        client.force_login(user)
+        page = client.get("/c/verbs/releases/").text
+        assert page.count("/order/") == page.count(f"/words/{come.pk}/order/") == links
