@@ -1,17 +1,19 @@
 """The list of evaluations, and the pages that add to it."""
 
 from django.contrib import messages
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import path
 from django.views.decorators.http import require_GET, require_http_methods, require_POST
 
 from corpus.access import get_corpus
 from corpus.formats.records import split_names
+from corpus.job_access import scope_of
 from corpus.models import Role, Split
 from evaluation.access import get_evaluation
 from evaluation.inputs import EvaluationFile, NewEvaluation
-from evaluation.models import Protocol, SenseHierarchy
+from evaluation.models import Protocol, Result, SenseHierarchy
 from evaluation.reports import downloads
 from evaluation.reports.comparison import MAX_SYSTEMS
 from evaluation.services import evaluations as service
@@ -21,6 +23,7 @@ from evaluation.services.results import with_scores
 from evaluation.systems import SYSTEMS, VARIANTS
 from wsdreview.accounts.access import user_of
 from wsdreview.errors import InputError
+from wsdreview.jobs.models import Job
 from wsdreview.paging import page_of
 
 _PAGE = 50
@@ -34,10 +37,13 @@ def evaluations(request: HttpRequest, name: str) -> HttpResponse:
     listed, protocol = with_scores(corpus, page), protocol_of(corpus)
     # To begin with, the latest evaluation under each label is ticked.
     latest = {each.label: each.pk for each in reversed(listed) if each.done and each.protocol == protocol}
+    results = Result.objects.filter(evaluation__in=listed, total__gt=0)
+    words_scored = dict(results.values_list("evaluation").annotate(Count("pk")))
     context = {
         "corpus": corpus,
         "page": page,
-        "evaluations": listed,
+        "evaluations": [(each, words_scored.get(each.pk, 0)) for each in listed],
+        "word_count": corpus.words.visible().count(),
         "ticked": sorted(latest.values())[-MAX_SYSTEMS:],
         "has_test": protocol == Protocol.TEST,
         "untagged": instances_in(corpus).filter(split=Split.TEST, sense_ids=[]).count(),
@@ -53,7 +59,8 @@ def run(request: HttpRequest, name: str) -> HttpResponse:
     if request.method == "POST":
         sent.setlist("words", split_names(request.POST.get("words", "")))
         try:
-            return redirect(service.start_evaluations(corpus=corpus, user=user, **NewEvaluation.read(sent)))
+            job = service.start_evaluations(corpus=corpus, user=user, **NewEvaluation.read(sent))
+            return redirect("evaluation-job", name, job.pk)
         except InputError as refusal:
             error = refusal.message
     context = {
@@ -78,13 +85,21 @@ def files(request: HttpRequest, name: str) -> HttpResponse:
     if request.method == "POST":
         sent = request.POST.copy()
         sent.update(request.FILES)  # type: ignore[arg-type]
-        return redirect(submit_file(corpus=corpus, user=user_of(request), **EvaluationFile.read(sent)))
+        job = submit_file(corpus=corpus, user=user_of(request), **EvaluationFile.read(sent))
+        return redirect("evaluation-job", name, job.pk)
     context = {
         "corpus": corpus,
         "has_test": protocol_of(corpus) == Protocol.TEST,
         "has_sense_map": SenseHierarchy.objects.filter(corpus=corpus).exists(),
     }
     return render(request, "evaluation/files.html", context)
+
+
+@require_GET
+def follow(request: HttpRequest, name: str, job_id: int) -> HttpResponse:
+    corpus = get_corpus(request, name)
+    jobs = Job.objects.whole().filter(scope=scope_of(corpus), kind__startswith="evaluation")
+    return render(request, "evaluation/job.html", {"corpus": corpus, "job": get_object_or_404(jobs, pk=job_id)})
 
 
 @require_GET
@@ -104,6 +119,7 @@ urlpatterns = [
     path("c/<str:name>/evaluations/", evaluations, name="evaluations"),
     path("c/<str:name>/evaluations/run/", run, name="run-systems"),
     path("c/<str:name>/evaluations/files/", files, name="evaluation-files"),
+    path("c/<str:name>/evaluations/jobs/<int:job_id>/", follow, name="evaluation-job"),
     path("c/<str:name>/evaluations/source-text/", source_text, name="source-text"),
     path("c/<str:name>/evaluations/<int:evaluation_id>/delete/", delete, name="delete-evaluation"),
 ]

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from evaluation.reports.comparison import compare
-from tests.factories import add_rule, add_word
+from tests.factories import COME, add_rule, add_word
 from wsdreview.errors import InputError
 
 
@@ -37,6 +37,31 @@ def test_the_run_page_keeps_a_refused_choice(tested, client, manager):
     assert (refused.status_code, refused.context["ticked"]) == (400, ["kpca"])
     assert "no word “go”" in refused.context["error"]
     assert client.post(url("run-systems"), {"systems": ["kpca"], "words": "come", "release": ""}).status_code == 302
+
+
+def test_systems_that_need_a_test_split_link_to_the_upload_page(come, client, manager):
+    client.force_login(manager)
+    assert client.get(url("run-systems")).text.count(url("upload")) == 2
+    add_word(come.corpus, "come.v", [("*come here", "vir", "test")])
+    assert url("upload") not in client.get(url("run-systems")).text
+
+
+def test_a_started_job_is_followed_under_the_evaluation_tab(tested, client, manager):
+    client.force_login(manager)
+    answers = {"kind": "answers", "file": SimpleUploadedFile("answers.txt", b"come.v 1 vir")}
+    for view, sent in (("run-systems", {"systems": ["mfs"]}), ("evaluation-files", answers)):
+        page = client.post(url(view), sent, follow=True).text
+        assert "aria-current=page>Evaluation</a>" in page
+        assert "<progress" in page
+
+
+def test_the_list_says_when_only_some_words_were_scored(come, evaluate, client, reader):
+    add_word(come.corpus, "get.v", COME)
+    evaluate("mfs")
+    evaluate("mfs", words=["get.v"])
+    client.force_login(reader)
+    page = client.get(url("evaluations")).text
+    assert page.count("of 2 words") == page.count("1 of 2 words") == 1
 
 
 def test_a_comparison_has_intervals_words_and_a_paired_test(both, api, reader):

@@ -27,6 +27,7 @@ reader    GET     review-word ? rule={rule_id}
 reader    GET     rule-sentences ? conflict={rival}
 reader    GET     rule-tree ? origin={origin}
 reader    GET     releases release try-release evaluations evaluation suite-score
+reader    GET     evaluation-job ? job_id={queued}
 reader    GET     release-word ? word=come.v
 reader    POST    try-release < text=We come back.
 reader    GET     confusions ? word={word_id}
