@@ -36,6 +36,8 @@ class BarChart:
     maximum: float | None = None
     #: For bars that differ by orders of magnitude. Only for one series.
     logarithmic: bool = False
+    #: How to read the bars or their labels.
+    note: str = ""
 
     def html(self) -> SafeString:
         scale = math.log1p if self.logarithmic else float
@@ -51,7 +53,7 @@ class BarChart:
                 low, high = (scale(end) / full for end in bar.interval)
                 shapes.append(f'<line class="interval" x1="{low:.2%}" x2="{high:.2%}" y1="50%" y2="50%"/>')
             drawn.append((bar, mark_safe("".join(shapes)), bar.text or f"{sum(bar.values):,}"))
-        return _render("reports/bars.html", self.title, self.series, bars=drawn)
+        return _render("reports/bars.html", self.title, self.series, bars=drawn, note=self.note)
 
 
 class Point(NamedTuple):

@@ -24,7 +24,8 @@ from rules.reports.tables import Cell, Heading, Row
 from wsdreview.batches import batches
 
 MOST_BARS = 15
-_SERIES = ["No rule matches", "Only rules of other senses match", "A rule of its sense matches"]
+_WRONG, _RIGHT = "Only rules of other senses match", "A rule of its sense matches"
+_SERIES = ["No rule matches", _WRONG, _RIGHT]
 _WORDS_AT_ONCE = 100
 
 
@@ -90,7 +91,7 @@ class Gaps(GapReport):
         Heading("senses_without_rule", "Senses with no rule"),
         Heading("sentences", "Sentences"),
         Heading("uncovered", "Sentences that no rule matches"),
-        Heading("uncovered_share", "Share", "percent"),
+        Heading("uncovered_share", "Share uncovered", "percent"),
     ]
 
     def rows(self, items: Sequence[Word]) -> list[Row]:
@@ -102,11 +103,12 @@ class Gaps(GapReport):
             uncovered = Cell(parts[0], self.link(UncoveredSentences.key, name))
             share = parts[0] / sum(parts) if found.rows else None
             rows.append([name, found.rule_counts.total(), len(found.senses), lacking, sum(parts), uncovered, share])
-            self._bars.append(Bar(name, parts))
+            _, wrong, right = (part / (sum(parts) or 1) for part in parts)
+            self._bars.append(Bar(name, [right, wrong], f"{sum(parts[1:]):,} of {sum(parts):,}"))
         return rows
 
     def chart(self, items: Sequence[Word], rows: list[Row]) -> BarChart:
-        return BarChart("Sentences", self._bars, _SERIES)
+        return BarChart("Sentences that a rule covers", self._bars, [_RIGHT, _WRONG], maximum=1)
 
 
 class UncoveredSenses(GapReport):

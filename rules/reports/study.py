@@ -4,14 +4,16 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, Q, QuerySet, Sum
 
+from rules.learners.c45 import SETTING_LABELS
 from rules.models import Rule, Status
 from rules.models.rules import UNDER_REVIEW
 from rules.models.runs import Run, Study, Tree, pruning_label
 from rules.reports.base import NO_RUN, Items, Report
 from rules.reports.charts import Bar, BarChart
 from rules.reports.tables import Cell, Heading, Row
+from wsdreview.wording import counted
 
 WORD = Heading("word", "Word", "text")
 
@@ -107,7 +109,10 @@ class Filtered(StudyReport):
             Bar(f"{setting}, N={count}", [passed[confidence, setting, count] for confidence in confidences])
             for setting, count in self._variants
         ]
-        return BarChart("Branches that pass, for the words below", bars, list(map(pruning_label, confidences)))
+        legend = [f"{setting}: {SETTING_LABELS[setting]}." for setting in sorted(dict(self._variants))]
+        note = " ".join([*legend, "N: a value that does not occur N times with one sense is unknown."])
+        series = list(map(pruning_label, confidences))
+        return BarChart("Branches that pass, for the words below", bars, series, note=note)
 
 
 class Funnel(StudyReport):
@@ -141,19 +146,29 @@ class Funnel(StudyReport):
             for study in items
         ]
 
+    def _review_totals(self, *conditions: Q) -> list[int]:
+        rules: QuerySet[Rule] = self.rules(UNDER_REVIEW).filter(*conditions, word__in=self.studies().values("word"))
+        return _reviewed(Counter(dict(rules.values_list("status").annotate(Count("pk")))))
+
     @cached_property
     def _totals(self) -> list[int]:
-        rules: QuerySet[Rule] = self.rules(UNDER_REVIEW).filter(word__in=self.studies().values("word"))
-        statuses = Counter(dict(rules.values_list("status").annotate(Count("pk"))))
-        return [*self.sums(*self._FIELDS), *_reviewed(statuses)]
+        return [*self.sums(*self._FIELDS), *self._review_totals()]
 
     def totals(self) -> Row:
         return ["Total", *self._totals]
 
     def chart(self, items: Sequence[Study], rows: list[Row]) -> BarChart:
-        stages = zip(self.headings[2:], self._totals[1:], strict=True)
-        bars = [Bar(heading.label, [count]) for heading, count in stages]
-        return BarChart("Totals, on a logarithmic scale", bars, logarithmic=True)
+        """Only the trees' rules are drawn, so that each step is a part of the one before."""
+        of_trees = self._totals[: len(self._FIELDS)] + self._review_totals(
+            Q(passes_filter=True) | Q(passes_evidence=True)
+        )
+        bars = [
+            Bar(heading.label, [count], f"{count:,} + {counted(total - count, 'other')}" if total > count else "")
+            for heading, count, total in zip(self.headings[2:], of_trees[1:], self._totals[1:], strict=True)
+        ]
+        note = "The others are not drawn: another learner proposed them, or people wrote or picked them."
+        title = "The trees’ rules, on a logarithmic scale"
+        return BarChart(title, bars, logarithmic=True, note=note if of_trees != self._totals else "")
 
 
 def _reviewed(statuses: Counter[str]) -> list[int]:

@@ -72,6 +72,29 @@ def test_the_funnel_follows_the_latest_run_only(reviewed, rows, api, reader, run
     assert report["totals"] == report["results"][0] | {"word": "Total"}
 
 
+def test_the_funnels_chart_narrows_although_other_rules_are_under_review(reviewed, client, reader):
+    add_rule(reviewed, "near_5 = home THEN voltar", passes_evidence=False, proposed=True)
+    client.force_login(reader)
+    bars = client.get(f"{PAGE}funnel/").context["chart"].bars
+    lengths = [bar.values[0] for bar in bars]
+    assert lengths == sorted(lengths, reverse=True)
+    assert [bar.text for bar in bars[3:]] == ["", f"{lengths[3]} + 2 others", "2 + 1 other", "1 + 1 other"]
+
+
+def test_the_chart_of_coverage_draws_what_is_covered(reviewed, client, reader):
+    add_word(reviewed.corpus, "get.v", COME[:5])
+    client.force_login(reader)
+    bars = client.get(f"{PAGE}coverage/").context["chart"].bars
+    assert [(bar.values, bar.text) for bar in bars] == [([0.5, 0.05], "11 of 20"), ([0, 0], "0 of 5")]
+
+
+def test_the_chart_of_settings_explains_its_labels(reviewed, client, reader):
+    client.force_login(reader)
+    page = client.get(f"{PAGE}filter/").text
+    assert "S1: words and tags within five tokens." in page
+    assert "N: a value that" in page
+
+
 def test_features_and_sources_count_each_rule_once(reviewed, rows):
     assert rows("features", "feature", "rules", "share", "alone") == [("bwr_1", 2, 1, 1), ("pbwr_1", 1, 0.5, 0)]
     assert rows("sources") == [("nearby word", 2, 1, 1), ("part of speech", 1, 0.5, 0)]
