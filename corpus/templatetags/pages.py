@@ -1,5 +1,10 @@
 """Template helpers that every corpus page shares."""
 
+import re
+from collections import Counter
+from functools import lru_cache
+from itertools import accumulate
+
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html_join
@@ -50,16 +55,43 @@ def _is_code(label: str) -> bool:
     return not any(map(str.isalpha, label)) or bool(SENSE_KEY.fullmatch(label))
 
 
+def _depths(text: str) -> list[int]:
+    """How many parentheses are open after each character."""
+    return list(accumulate((letter in "(（") - (letter in ")）") for letter in text))
+
+
 def _name(label: str, gloss: str) -> str:
-    """It goes into lists and sentences, so a gloss loses its full stop."""
-    return gloss.removesuffix(".") if gloss and _is_code(label) else label
+    """It goes into lists and sentences, so a gloss loses its full stop and any parentheses around the whole of it."""
+    if not gloss or not _is_code(label):
+        return label
+    if gloss[0] + gloss[-1] in ("()", "（）") and all(_depths(gloss)[:-1]):
+        gloss = gloss[1:-1].strip()
+    return gloss.removesuffix(".") or label
+
+
+def _without_asides(name: str) -> str:
+    depths = _depths(name)
+    if depths[-1] or min(depths) < 0:
+        return name
+    kept = "".join(letter for letter, depth in zip(name, depths, strict=True) if not depth and letter not in ")）")
+    kept = re.sub(r" (?=[,;:])", "", " ".join(kept.split())).strip(",;: ")
+    return kept if any(map(str.isalnum, kept)) else name
+
+
+@lru_cache(maxsize=256)
+def _names(glosses: tuple[tuple[str, str], ...]) -> dict[str, str]:
+    """For a word's glossed senses. What is in parentheses stays only where it tells two of them apart."""
+    whole = {label: _name(label, gloss) for label, gloss in glosses}
+    short = {label: name if name == label else _without_asides(name) for label, name in whole.items()}
+    uses = Counter(short.values())
+    return {label: name if uses[name] == 1 else whole[label] for label, name in short.items()}
 
 
 @register.filter
 def sense_name(labels: str | list[str], word: Word | None) -> str:
     """Senses where there is room for little. A code's gloss stands in for it."""
-    glosses = word.glosses if word else {}
-    return ", ".join(_name(label, glosses.get(label, "")) for label in _listed(labels))
+    names = _names(tuple(word.glosses.items())) if word else {}
+    return ", ".join(names.get(label, label) for label in _listed(labels))
 
 
 @register.filter
@@ -69,6 +101,7 @@ def led_by(labels: list[str], first: str) -> list[str]:
 
 @register.filter
 def short_name(sense: Sense) -> str:
+    """For a sense whose word's other senses are not at hand, so that its gloss cannot safely lose more."""
     return _name(sense.label, sense.gloss)
 
 

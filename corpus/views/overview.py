@@ -39,7 +39,7 @@ class Segment:
 def show(request: HttpRequest, name: str) -> HttpResponse:
     corpus = get_corpus(request, name)
     search, order = request.GET.get("search", ""), request.GET.get("order", "")
-    page = page_of(request, find_words(corpus, search, order), WORDS_A_PAGE)
+    page = page_of(request, find_words(corpus, search, order).prefetch_related("senses"), WORDS_A_PAGE)
     senses = inventories(list(page))
     uploads = by_upload(corpus)
     imports = [part for parts in uploads for part in parts]
