@@ -170,6 +170,11 @@ def test_several_tmx_files_get_one_notice_and_one_beside_a_corpus_is_passed_over
     assert "Import 13 instances" in page("upload-preview", file=[file(TMX, "a.tmx"), file()]).text
 
 
+def test_invalid_rows_are_listed_directly_under_their_error(page):
+    text = page("upload-preview", file=file(TABLE + "Nothing here.,come.v,vir\n")).text
+    assert text.index("1 row is invalid") < text.index("does not occur") < text.index("<dt>Instances")
+
+
 def test_a_run_that_selects_nothing_says_what_to_do(client, page, run_jobs):
     rows = [f"They came {number}.,come.v,{sense}" for number, sense in enumerate(["vir", "voltar"] * 3)]
     preview = page("upload-preview", file=file("\n".join(["sentence,word,sense", *rows])))
