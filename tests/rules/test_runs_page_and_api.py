@@ -2,6 +2,7 @@ import pytest
 
 from rules.learners import get_learner
 from rules.models.runs import Run
+from rules.services.runs import start_run
 
 PAGE, API = "/c/verbs/runs/", "/api/v1/corpora/verbs/runs/"
 
@@ -67,3 +68,12 @@ def test_a_client_starts_a_run_and_follows_its_job(api, manager, reader, come, r
 def test_the_api_refuses_what_it_cannot_honour(api, manager, come, body):
     assert api(manager).post(API, body or [1]).status_code == 400
     assert not Run.objects.exists()
+
+
+def test_starting_a_run_stays_the_primary_action(come, client, manager, run_jobs):
+    start_run(corpus=come.corpus)
+    run_jobs()
+    client.force_login(manager)
+    page = client.get("/c/verbs/runs/").text
+    assert "Review rules" in page
+    assert page.count('primary"') == page.count('primary">Start a run') == 1
