@@ -70,17 +70,18 @@ def _name(label: str, gloss: str) -> str:
 
 
 def _without_asides(name: str) -> str:
+    """Less what is in parentheses, and the quoted examples that end a WordNet gloss."""
     depths = _depths(name)
     if depths[-1] or min(depths) < 0:
         return name
     kept = "".join(letter for letter, depth in zip(name, depths, strict=True) if not depth and letter not in ")）")
-    kept = re.sub(r" (?=[,;:])", "", " ".join(kept.split())).strip(",;: ")
+    kept = re.sub(r" (?=[,;:])", "", " ".join(kept.split())).partition('; "')[0].strip(",;: ")
     return kept if any(map(str.isalnum, kept)) else name
 
 
 @lru_cache(maxsize=256)
 def _names(glosses: tuple[tuple[str, str], ...]) -> dict[str, str]:
-    """For a word's glossed senses. What is in parentheses stays only where it tells two of them apart."""
+    """For a word's glossed senses. Asides stay only where they tell two of them apart."""
     whole = {label: _name(label, gloss) for label, gloss in glosses}
     short = {label: name if name == label else _without_asides(name) for label, name in whole.items()}
     uses = Counter(short.values())

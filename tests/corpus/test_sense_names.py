@@ -13,7 +13,7 @@ BANK = "(sloping land (especially the slope beside a body of water); a shore)"
     ("gloss", "name"),
     [
         (BANK, "sloping land; a shore"),
-        ("(a long ridge or pile)", "a long ridge or pile"),
+        ('(a long ridge or pile; "a huge bank of earth")', "a long ridge or pile"),
         ("(of a person) firm (in (all) things).", "firm"),
         ("(of a person) firm (in belief)", "firm"),
         ("打（电话）", "打"),
