@@ -7,6 +7,7 @@ from corpus.services.tags import describe_sense
 from rules.models import Rule, Verdict
 from tests.browser.driver import expect
 from tests.factories import add_rule, add_word
+from tests.servers import wait_for
 
 
 @pytest.fixture
@@ -80,8 +81,12 @@ def test_a_whole_review_by_keyboard(open_as, assert_accessible, annotator, scree
 
 def test_a_failed_save_is_shown_and_survives_a_reload(open_as, annotator, screen):
     page = open_as(annotator, screen)
-    page.route("**/verdict/**", lambda route: route.fulfill(status=429, content_type="text/plain", body="Too busy."))
+    # The refusal waits for the second key, which would otherwise send a verdict of its own.
+    held = []
+    page.route("**/verdict/**", lambda route: held.append(route))
     page.keyboard.type("uu")
+    wait_for(lambda: page.evaluate("true") and held, "the verdict's request")
+    held[0].fulfill(status=429, content_type="text/plain", body="Too busy.")
     expect(page.locator("#toasts")).to_contain_text("(come.v in verbs) is not saved. Too busy.")
     shows(page, "bwr_1 = here")
     page.unroute("**/verdict/**")
