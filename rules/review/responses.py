@@ -12,6 +12,7 @@ from rules.models import Rule, Status
 from rules.review.card import card_context
 from rules.review.desk import Desk
 from wsdreview.accounts.access import user_of
+from wsdreview.accounts.models import User
 from wsdreview.errors import InputError
 
 
@@ -34,6 +35,11 @@ def required_rule(request: HttpRequest, word: Word) -> Rule:
     if rule := asked_rule(request, word):
         return rule
     raise Http404
+
+
+def merge_notice(result: Rule, user: User) -> str:
+    verdict = result.verdicts.filter(user=user).first()
+    return f"Merged, with your verdict “{verdict.label}”: {result}" if verdict else f"Merged: {result}"
 
 
 def show_desk(request: HttpRequest, desk: Desk, rule_id: int | None, *, toast: str = "") -> HttpResponse:

@@ -1,6 +1,9 @@
 """What the editor and the merge panel propose."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
@@ -10,13 +13,19 @@ from corpus.models import Word
 from corpus.tokens import fold
 from rules.engine.conditions import Conditions, features_of
 from rules.engine.folding import MatchedRule
-from rules.engine.merging import Relation, relation
+from rules.engine.merging import Relation, merged, relation
 from rules.engine.refining import Suggestion, refinements, simplifications
 from rules.models import Rule, Status
 from rules.review.queue import Queue
 
 MOST_COMPLETIONS = 12
 MOST_MERGES = 30
+HEADINGS = {
+    Relation.GENERAL: "Broader rules",
+    Relation.SPECIFIC: "Narrower rules",
+    Relation.VALUE_SET: "The same rule with other values",
+    Relation.COINCIDES: "Rules that happen to match the same sentences",
+}
 
 
 def edits(word: Word, conditions: Conditions, sense: str) -> list[Suggestion]:
@@ -51,3 +60,24 @@ def merges(queue: Queue, rule: Rule) -> list[MergeCandidate]:
         if pk != rule.pk and queue.states[pk] != Status.REJECTED and (related := relation(own, other))
     ]
     return sorted(found, key=lambda one: (ranks.index(one.relation), one.rule.complexity))[:MOST_MERGES]
+
+
+@dataclass(frozen=True)
+class MergeOutcome:
+    #: The one rule that means the same as all of them, if there is one.
+    result: MatchedRule | None
+    kept: MatchedRule
+    #: The sentences that only the others get right.
+    lost: int
+
+    @property
+    def keeping_differs(self) -> bool:
+        return not self.result or self.result.conditions != self.kept.conditions
+
+
+def merge_outcome(word: Word, own: MatchedRule, others: Sequence[MatchedRule]) -> MergeOutcome:
+    """What merging the others with a rule would give, and what keeping that rule alone would."""
+    conditions = merged([rule.conditions for rule in (own, *others)])
+    result = MatchedRule.on(load_table(word, features_of(conditions)), 0, conditions, own.sense) if conditions else None
+    right = reduce(or_, (rule.right for rule in others), 0)
+    return MergeOutcome(result, own, (right & ~own.right).bit_count())

@@ -16,7 +16,7 @@ from rules.engine.measures import show
 from rules.models import Rule, Verdict
 from rules.review.filters import RuleFilter, rules_with_ids
 from rules.review.ranking import LABELS, QUANTITIES
-from rules.review.responses import ids_in
+from rules.review.responses import ids_in, merge_notice
 from rules.review.timeline import undo_notice
 from rules.services import editing, history, verdicts
 from rules.services.recount import freshen
@@ -85,7 +85,7 @@ def _merge(request: HttpRequest, corpus: Corpus) -> HttpResponse:
         result = editing.merge_rules(rules=rules, user=user_of(request), keep=keep)
     except InputError as refusal:
         return _list(request, corpus, refusal, rules)
-    messages.success(request, f"Merged {len(rules)} rules into {result}")
+    messages.success(request, merge_notice(result, user_of(request)))
     return redirect(request.get_full_path())
 
 

@@ -19,7 +19,7 @@ from rules.review.card import offered_comment
 from rules.review.desk import Desk
 from rules.review.drafts import Draft, form_rows, join_values, read_draft, split_values
 from rules.review.evidence import Evidence
-from rules.review.responses import asked_rule, ids_in, open_desk, required_rule, show_desk
+from rules.review.responses import asked_rule, ids_in, merge_notice, open_desk, required_rule, show_desk
 from rules.services import editing
 from rules.services.history import successors
 from rules.services.seen_dev import saw_dev
@@ -141,10 +141,13 @@ def merge(request: HttpRequest, name: str, word_id: int) -> HttpResponse:
         result = editing.merge_rules(
             rules=[rule, *others], user=desk.user, keep=rule if "keep" in request.POST else None
         )
-        return show_desk(request, desk, result.pk, toast=f"Merged into: {result}"[:200])
-    candidates = groupby(suggestions.merges(desk.queue, rule), lambda candidate: candidate.relation)
-    groups = [(relation, list(group)) for relation, group in candidates]
-    return render(request, "review/merge.html", _context(desk, rule) | {"groups": groups})
+        return show_desk(request, desk, result.pk, toast=merge_notice(result, desk.user)[:200])
+    candidates, ticked = suggestions.merges(desk.queue, rule), ids_in(request.GET.getlist("with"))
+    groups = groupby(candidates, lambda candidate: suggestions.HEADINGS[candidate.relation])
+    context = _context(desk, rule) | {"groups": [(heading, list(group)) for heading, group in groups]}
+    if chosen := [candidate.rule for candidate in candidates if candidate.rule.id in ticked]:
+        context["outcome"] = suggestions.merge_outcome(desk.word, desk.queue.matched(rule), chosen)
+    return render(request, "review/merge.html", context)
 
 
 _WORD = "c/<str:name>/review/<int:word_id>/"

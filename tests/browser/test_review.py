@@ -128,15 +128,35 @@ def test_writing_merging_and_unmerging(open_as, assert_accessible, annotator, sc
     page.get_by_label("Values").press("Enter")
     shows(page, "bwr_1 = nowhere")
     page.keyboard.press("m")
+    expect(page.get_by_role("button", name="Merge and accept")).to_be_disabled()
     page.get_by_label("is here").check()
+    expect(page.locator("#merge-outcome")).to_contain_text("is here or nowhere: right in 6 of 6")
+    expect(page.locator("#merge-outcome")).to_contain_text("That loses 6 right sentences")
     assert_accessible(page)
-    page.get_by_role("button", name="Merge", exact=True).click()
+    page.get_by_role("button", name="Merge and accept").click()
     shows(page, "bwr_1 in {here, nowhere}")
+    expect(page.locator("#toasts")).to_contain_text("with your verdict “useful”")
     page.get_by_text("Replaces 2 rules").click()
     page.get_by_role("listitem").filter(has_text="is here").get_by_role("button", name="Unmerge").click()
     shows(page, "bwr_1 = here")
     page.keyboard.press("8")
     expect(page.locator("#evidence")).to_contain_text("restored this rule")
+
+
+def test_the_merge_panel_offers_only_what_it_can_do(open_as, annotator, come, rules):
+    twin = add_rule(come, "cwr_1 = back THEN voltar")
+    page = open_as(annotator, rules["back"].get_absolute_url())
+    merge, keep = (page.get_by_role("button", name=name) for name in ("Merge and accept", "Keep only this rule"))
+    page.keyboard.press("m")
+    page.get_by_role("group", name="Narrower rules").get_by_role("checkbox").check()
+    expect(merge).to_be_enabled()
+    expect(keep).to_have_count(0)
+    page.get_by_role("group", name="match the same sentences").get_by_role("checkbox").check()
+    expect(merge).to_be_disabled()
+    expect(page.locator("#merge-outcome")).to_contain_text("No single rule means the same")
+    keep.click()
+    shows(page, "bwr_1 = back")
+    assert set(rules["back"].sources.all()) == {twin, rules["today"]}
 
 
 def test_two_annotators_at_once(open_as, assert_accessible, corpus, annotator, colleague, manager, rules, screen):
@@ -332,7 +352,7 @@ def test_a_merge_on_the_rules_page_keeps_its_ticks_and_offers_the_choice(
     expect(page.get_by_label(f"Tick {twin}")).to_be_checked()
     assert_accessible(page)
     page.get_by_role("button", name=f"Keep this one: {twin}").click()
-    expect(page.get_by_text(f"Merged 2 rules into {twin}")).to_be_visible()
+    expect(page.get_by_text(f"Merged, with your verdict “useful”: {twin}")).to_be_visible()
 
 
 def test_every_tab_of_the_card_is_in_sight_at_1024_pixels(open_as, annotator, corpus, screen):

@@ -35,7 +35,7 @@ def test_the_papers_study(open_as, admin, worker, live_server):
     expect(notation).to_have_text("IF bwr_1 = out THEN sair")
     page.get_by_role("button", name="Merge").click()
     page.locator("#merge").get_by_role("checkbox").first.check()
-    page.get_by_role("button", name="Keep only this rule").click()
+    page.get_by_role("button", name="Merge and accept").click()
     expect(page.get_by_text("Replaces 1 rule")).to_be_visible()
 
     page.get_by_role("link", name="Releases").click()
