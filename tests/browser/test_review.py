@@ -370,3 +370,19 @@ def test_the_editors_verb_agrees_with_its_feature(open_as, annotator, come):
     expect(verbs).to_have_text(["include", "do not include"])
     page.locator("#rows").get_by_label("Feature").select_option("bwr_1")
     expect(verbs).to_have_text(["is", "is not"])
+
+
+def test_a_phone_shows_whole_tabs_sentences_and_rows_without_key_hints(open_as, manager, come):
+    rule = add_rule(come, "bwr_1 = back THEN voltar", outcome="accepted")
+    add_word(come.corpus, "come.v", [("after all those long years abroad they *come back to the old farm", "vir")])
+    phone = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
+    page = open_as(manager, rule.get_absolute_url(), **phone)
+    expect(page.get_by_role("link", name="Settings")).to_be_in_viewport(ratio=0.99)
+    expect(page.locator("kbd:visible")).to_have_count(0)
+    line = page.locator(".kwic", has_text="old farm")
+    for context in line.locator("> span > span").all():
+        box = context.bounding_box()
+        assert 0 < box["x"] < box["x"] + box["width"] < 390
+    for path, cell in (("/c/verbs/", ".share-key"), (f"/c/verbs/words/{come.pk}/order/", "#order td:has(a)")):
+        page.goto(path)
+        assert page.locator(cell).bounding_box()["width"] > 180
