@@ -44,6 +44,7 @@ def card_context(desk: Desk, rule: Rule) -> dict[str, Any]:
     conflicts = queue.conflicts(rule)
     return {
         "rule": rule,
+        "clauses": [((test,), test.op == "not_in") for test in rule.tests],
         "card": holder if is_head else queue.card(matched),
         "head": None if is_head or not holder else holder.rule,
         "variants": sorted(variants, key=lambda pair: not pair[1])[:VARIANTS_LISTED],

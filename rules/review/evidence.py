@@ -80,16 +80,9 @@ class Evidence:
         return [(name, [next(lines) for _ in rows]) for name, rows in parts.items() if rows]
 
     def _tested(self, tokens: Tokens, target: int) -> set[int]:
-        """Positions of the words that meet a condition."""
-        positions: set[int] = set()
-        for name, op, values in self.conditions:
-            feature = FEATURES[name]
-            listed = feature.locate(tokens, target, values)
-            if op == "in":
-                positions.update(listed)
-            elif not listed and not feature.many:
-                positions.update(feature.locate(tokens, target))
-        return positions
+        """Positions of the words that meet a condition. A negated condition has no cue to show."""
+        wanted = (test for test in self.conditions if test.op == "in")
+        return {position for name, _, values in wanted for position in FEATURES[name].locate(tokens, target, values)}
 
     def _tested_outside(self, instance: Instance) -> list[str]:
         """The words around the sentence that meet a condition which none of its own words meets."""

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import reduce
+from itertools import islice
 from operator import or_
 
 import numpy as np
@@ -10,6 +12,7 @@ import numpy as np
 from corpus.columns import load_table
 from corpus.features.relational import usable_features
 from corpus.models import Word
+from corpus.table import Table
 from corpus.tokens import fold
 from rules.engine.conditions import Conditions, features_of
 from rules.engine.folding import MatchedRule
@@ -20,6 +23,7 @@ from rules.review.queue import Queue
 
 MOST_COMPLETIONS = 12
 MOST_MERGES = 30
+MOST_UNSEEN = 3
 HEADINGS = {
     Relation.GENERAL: "Broader rules",
     Relation.SPECIFIC: "Narrower rules",
@@ -28,10 +32,10 @@ HEADINGS = {
 }
 
 
-def edits(word: Word, conditions: Conditions, sense: str) -> list[Suggestion]:
+def edits(word: Word, conditions: Conditions, sense: str, *, least_excluded: int = 0) -> list[Suggestion]:
     table = load_table(word, {*usable_features(word.corpus.language), *features_of(conditions)})
     rule = MatchedRule.on(table, 0, conditions, sense)
-    return [*simplifications(rule, table), *refinements(rule, table)]
+    return [*simplifications(rule, table), *refinements(rule, table, least_excluded=least_excluded)]
 
 
 def completions(word: Word, feature: str, prefix: str) -> list[tuple[str, int]]:
@@ -42,6 +46,22 @@ def completions(word: Word, feature: str, prefix: str) -> list[tuple[str, int]]:
     commonest = np.argsort(-frequencies, kind="stable")[: np.count_nonzero(frequencies)].tolist()
     codes = [code for code in commonest if column.vocabulary[code].startswith(prefix)][:MOST_COMPLETIONS]
     return [(column.vocabulary[code], int(frequencies[code])) for code in codes]
+
+
+def unseen_values(table: Table, conditions: Conditions) -> list[tuple[str, str, str]]:
+    """The first few values that no training sentence has, each after its feature and before the nearest real one."""
+    train, found = table.tagged("train"), []
+    unseen = (
+        (name, value)
+        for name, _, values in conditions
+        for value in values
+        if not table.columns[name].having(value) & train
+    )
+    for name, value in islice(unseen, MOST_UNSEEN):
+        column = table.columns[name]
+        real = [column.vocabulary[code] for code in np.flatnonzero(column.frequencies(train)).tolist()]
+        found.append((name, value, next(iter(get_close_matches(value, real, n=1)), "")))
+    return found
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,8 @@ from rules.services.verdicts import marks_named
 from wsdreview.errors import InputError
 
 CHANGED_LINES = 6
+#: Nearly any word of a lone wrong sentence would rule it out, so negating one says nothing.
+LEAST_EXCLUDED = 2
 
 
 def _context(desk: Desk, source: Rule | None) -> dict[str, Any]:
@@ -57,7 +59,8 @@ def _preview(draft: Draft) -> dict[str, Any]:
         changes.append(_changes("Matches", evidence, evidence.matched))
     seen = evidence.held_out and draft.source and saw_dev(draft.source)
     rows = form_rows(draft.conditions)
-    return {"draft": draft, "evidence": evidence, "changes": changes, "rows": rows, "saw_dev": seen}
+    unseen = suggestions.unseen_values(evidence.table, draft.conditions)
+    return {"draft": draft, "evidence": evidence, "changes": changes, "rows": rows, "saw_dev": seen, "unseen": unseen}
 
 
 @require_http_methods(["GET", "POST"])
@@ -115,7 +118,7 @@ def suggest(request: HttpRequest, name: str, word_id: int) -> HttpResponse:
         draft = read_draft(word, request.POST, None)
     except InputError:
         return HttpResponse()  # The preview says what is wrong.
-    found = suggestions.edits(word, draft.conditions, draft.sense.label)
+    found = suggestions.edits(word, draft.conditions, draft.sense.label, least_excluded=LEAST_EXCLUDED)
     listed = [(one, (one.condition,), write_rule(one.rule.conditions, one.rule.sense)) for one in found]
     return render(request, "review/suggestions.html", {"suggestions": listed})
 

@@ -1,5 +1,7 @@
 """What the review pages say."""
 
+import re
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -144,3 +146,32 @@ def test_the_list_of_rules_follows_a_corrected_tag_at_once(page, come, back, man
     assert "6 of 7" in page("/c/verbs/rules/")
     retag(instance=come.instances.get(sentence__text="you come back home"), senses=["voltar"], seen=None, actor=manager)
     assert "7 of 7" in page("/c/verbs/rules/")
+
+
+@pytest.fixture
+def typed(client, manager, come):
+    client.force_login(manager)
+    address = f"/c/verbs/review/{come.pk}/"
+    return lambda part, text: strip_tags(
+        client.post(f"{address}{part}/", {"typed_in": "notation", "notation": text}).text
+    )
+
+
+def test_the_editor_names_a_value_that_no_training_sentence_has(typed, corpus):
+    add_word(corpus, "come.v", [("*come zzzy", "vir", "test")])
+    text = typed("preview", "bwr_1 in {here, bakc, zzz} THEN vir")
+    assert "No training sentence has “bakc” as bwr_1. Did you mean “back”?" in text
+    assert "No training sentence has “zzz” as bwr_1.\n" in text
+    assert "“here”" not in text
+
+
+def test_the_editor_suggests_a_negation_only_if_it_removes_several_errors(typed, corpus):
+    assert " not " not in typed("suggestions", "bwr_1 = back THEN voltar")
+    add_word(corpus, "come.v", [("we/PRP *come/VB back/RB home/NN", "regressar")])
+    assert "is not home" in typed("suggestions", "bwr_1 = back THEN voltar")
+
+
+def test_a_negated_condition_highlights_nothing(page, come):
+    text = page(add_rule(come, "bwr_1 = back AND bwr_2 != home THEN voltar").get_absolute_url())
+    assert set(re.findall("<mark>(.*?)</mark>", text)) == {"back"}
+    assert text.count('class="cue"') == 1
