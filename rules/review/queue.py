@@ -70,10 +70,13 @@ class Queue:
         standing = word.rules.filter(superseded_by=None)[: 2**31]
         verdicts = Verdict.objects.filter(rule__in=standing).order_by("updated")
         self._judged: dict[int, int] = {}
+        #: The rules whose state is only the user's own verdict.
+        self.provisional: set[int] = set()
         for order, (pk, judge, *marks) in enumerate(verdicts.values_list("rule", "user", "useful", "unexpected")):
             self._judged[pk] = order
             if self.states.setdefault(pk, "open") == "open" and judge == user.pk:
                 self.states[pk] = Status.ACCEPTED.value if any(marks) else Status.REJECTED.value
+                self.provisional.add(pk)
         matches = _match_all(word, self.states.keys())
         self.rules, self._heads = matches.rules, matches.heads
         self.accepted = [self.rules[pk] for pk in self._in_state(Status.ACCEPTED)]
@@ -104,6 +107,11 @@ class Queue:
     @property
     def reviewed(self) -> int:
         return sum(not card.is_open for card in self.cards)
+
+    @property
+    def accepted_by_all(self) -> int:
+        """The number of accepted rules that wait for no colleague."""
+        return sum(rule.id not in self.provisional for rule in self.accepted)
 
     def card_holding(self, rule_id: int) -> Card | None:
         holders = (card for card in self.cards if any(rule.id == rule_id for rule in (card.rule, *card.variants)))

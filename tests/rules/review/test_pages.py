@@ -175,3 +175,14 @@ def test_a_negated_condition_highlights_nothing(page, come):
     text = page(add_rule(come, "bwr_1 = back AND bwr_2 != home THEN voltar").get_absolute_url())
     assert set(re.findall("<mark>(.*?)</mark>", text)) == {"back"}
     assert text.count('class="cue"') == 1
+
+
+def test_a_rule_is_not_called_accepted_until_it_has_enough_verdicts(page, two_needed, manager, colleague, come, back):
+    rival = add_rule(come, "bwr_2 = today THEN vir")
+    give(manager, "useful", back, rival)
+    text = page(rival.get_absolute_url())
+    assert "Conflicts with a rule that you would accept" in text
+    assert text.count("awaits a colleague") == 2
+    give(colleague, "useful", back)
+    assert "Conflicts with the accepted rule" in page(rival.get_absolute_url())
+    assert "1 accepted rule, and 1 awaiting a colleague" in page(f"/c/verbs/review/{come.pk}/")
