@@ -47,6 +47,7 @@ def card_context(desk: Desk, rule: Rule) -> dict[str, Any]:
         "clauses": [((test,), test.op == "not_in") for test in rule.tests],
         "card": holder if is_head else queue.card(matched),
         "head": None if is_head or not holder else holder.rule,
+        "rejected_head": queue.rejected_head(rule.pk) if is_head else None,
         "variants": sorted(variants, key=lambda pair: not pair[1])[:VARIANTS_LISTED],
         "refinements": sum(refines for _, refines in variants),
         "evidence": evidence,

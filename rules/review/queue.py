@@ -117,6 +117,10 @@ class Queue:
         holders = (card for card in self.cards if any(rule.id == rule_id for rule in (card.rule, *card.variants)))
         return next(holders, None)
 
+    def rejected_head(self, rule_id: int) -> MatchedRule | None:
+        """The simplest rejected rule that this one is a variant of."""
+        return next((self.rules[pk] for pk in self._heads[rule_id] if self.states[pk] == Status.REJECTED), None)
+
     def matched(self, rule: Rule) -> MatchedRule:
         """Any rule of the word, whether or not it is in the queue."""
         if rule.pk in self.rules:

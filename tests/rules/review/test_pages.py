@@ -186,3 +186,11 @@ def test_a_rule_is_not_called_accepted_until_it_has_enough_verdicts(page, two_ne
     give(colleague, "useful", back)
     assert "Conflicts with the accepted rule" in page(rival.get_absolute_url())
     assert "1 accepted rule, and 1 awaiting a colleague" in page(f"/c/verbs/review/{come.pk}/")
+
+
+def test_a_variant_of_a_rejected_rule_says_so(page, manager, back, back_today, here):
+    give(manager, "reject", back)
+    assert "A variant of a rejected rule, bwr_1 = back." in " ".join(
+        strip_tags(page(back_today.get_absolute_url())).split()
+    )
+    assert "A variant of" not in page(here.get_absolute_url())
