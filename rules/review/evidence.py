@@ -10,6 +10,7 @@ from corpus.features import FEATURES
 from corpus.models import Instance, Word
 from corpus.table import Rows, to_indices
 from corpus.tokens import Tokens
+from rules.engine.assembly import senses_of
 from rules.engine.conditions import Conditions, features_of, match
 from rules.engine.counts import Counts
 from rules.engine.measures import chance_of_drop
@@ -46,6 +47,10 @@ class Evidence:
         if not dev or not dev.covered or not train.covered:
             return False
         return dev.right / dev.covered <= train.right / train.covered - COLLAPSE and chance_of_drop(train, dev) < CHANCE
+
+    @property
+    def gives_most_frequent_sense(self) -> bool:
+        return any(sense.label == self.sense for sense in senses_of(self.table, self._train)[:1])
 
     def group(self, name: str) -> Rows:
         return {

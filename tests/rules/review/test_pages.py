@@ -194,3 +194,8 @@ def test_a_variant_of_a_rejected_rule_says_so(page, manager, back, back_today, h
         strip_tags(page(back_today.get_absolute_url())).split()
     )
     assert "A variant of" not in page(here.get_absolute_url())
+
+
+def test_a_card_says_when_it_only_restates_the_most_frequent_sense(page, here, back):
+    assert "Accuracy stays the same" in page(here.get_absolute_url())
+    assert "Accuracy stays the same" not in page(back.get_absolute_url())
