@@ -5,16 +5,19 @@ from functools import cached_property
 from typing import Any
 
 from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef, Q
 from django.http import QueryDict
 from django.urls import reverse
 
 from corpus.models import Word
 from rules.engine.folding import MatchedRule
+from rules.models import Rule, Status, Verdict
 from rules.review.filters import RuleFilter
 from rules.review.queue import Card, Queue
 from wsdreview.accounts.models import User
 
 CARDS_LISTED = 40
+QUEUES_TRIED = 8
 
 
 class Desk:
@@ -48,6 +51,21 @@ class Desk:
         """The rule to judge next. Cards that the user has passed over come up again at the end."""
         waiting = [card.rule.id for card in self.cards if card.is_open]
         return next((pk for pk in waiting if pk not in passed), next(iter(waiting), None))
+
+    @cached_property
+    def next_word(self) -> Word | None:
+        """The next word with an open card, going round from the last word to the first.
+
+        An accepted rule's variants stay selected, so only a word's queue shows whether it is finished. Beyond the
+        first few words, one that nobody has begun is taken instead.
+        """
+        selected = Rule.objects.visible().filter(status=Status.SELECTED, word=OuterRef("pk"))
+        words = self.word.corpus.words.filter(Exists(selected)).exclude(pk=self.word.pk)
+        words = words.alias(earlier=Q(name__lt=self.word.name)).order_by("earlier", "name")
+        for word in words[:QUEUES_TRIED]:
+            if any(card.is_open for card in Queue(word, self.user).cards):
+                return word
+        return words.exclude(Exists(Verdict.objects.filter(rule__word=OuterRef("pk")))).first()
 
     def around(self, rule_id: int | None) -> dict[str, Any]:
         """Where the rule stands in the list: its card, the page that lists it and its neighbours."""

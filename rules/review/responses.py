@@ -1,6 +1,5 @@
 """What the review screen's views share: reading their parameters, and answering with the whole desk."""
 
-from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django_htmx.http import replace_url, reswap, retarget, trigger_client_event
@@ -8,7 +7,7 @@ from django_htmx.http import replace_url, reswap, retarget, trigger_client_event
 from corpus.access import get_word
 from corpus.models import Role, Word
 from rules.access import rule_of
-from rules.models import Rule, Status
+from rules.models import Rule
 from rules.review.card import card_context
 from rules.review.desk import Desk
 from wsdreview.accounts.access import user_of
@@ -48,9 +47,6 @@ def show_desk(request: HttpRequest, desk: Desk, rule_id: int | None, *, toast: s
     context = {"corpus": word.corpus, "word": word, "desk": desk, "url": desk.url(), **desk.around(rule_id)}
     if rule_id:
         context |= card_context(desk, rule_of(word, rule_id))
-    else:
-        waiting = Exists(Rule.objects.visible().filter(status=Status.SELECTED, word=OuterRef("pk")))
-        context["next_word"] = word.corpus.words.filter(waiting, name__gt=word.name).order_by("name").first()
     if "HX-Request" not in request.headers:
         context["senses"] = word.senses.filter(merged_into=None).order_by("label")
         return render(request, "review/screen.html", context)

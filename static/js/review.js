@@ -6,7 +6,8 @@ import { forgetComment, showDrafts } from "./drafts.js";
 const desk = document.getElementById("desk");
 const card = () => document.getElementById("card");
 
-// Keys. An element says which key presses it. Keys typed while a card loads wait for it, so none acts on the old one.
+// Keys. An element says which key presses it, and digits count the tabs.
+// Keys typed while a card loads wait for it, so none acts on the old one.
 
 const loading = new Set();
 let typedAhead = [];
@@ -14,7 +15,9 @@ let typedAhead = [];
 function pressNext() {
   while (!loading.size && typedAhead.length) {
     const key = typedAhead.shift();
-    const element = [...document.querySelectorAll("[data-key]")].find((one) => one.dataset.key === key);
+    const element = /\d/.test(key)
+      ? document.querySelector(`#evidence-tabs > :nth-child(${key})`)
+      : [...document.querySelectorAll("[data-key]")].find((one) => one.dataset.key === key);
     if (element?.matches("input")) {
       element.focus();
       typedAhead = [];

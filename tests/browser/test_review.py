@@ -139,7 +139,7 @@ def test_writing_merging_and_unmerging(open_as, assert_accessible, annotator, sc
     page.get_by_text("Replaces 2 rules").click()
     page.get_by_role("listitem").filter(has_text="is here").get_by_role("button", name="Unmerge").click()
     shows(page, "bwr_1 = here")
-    page.keyboard.press("8")
+    page.keyboard.press("6")
     expect(page.locator("#evidence")).to_contain_text("restored this rule")
 
 

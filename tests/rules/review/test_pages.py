@@ -199,3 +199,19 @@ def test_a_variant_of_a_rejected_rule_says_so(page, manager, back, back_today, h
 def test_a_card_says_when_it_only_restates_the_most_frequent_sense(page, here, back):
     assert "Accuracy stays the same" in page(here.get_absolute_url())
     assert "Accuracy stays the same" not in page(back.get_absolute_url())
+
+
+@pytest.mark.parametrize("tried", [0, 8])
+def test_the_next_word_goes_round_and_skips_finished_words(page, monkeypatch, corpus, manager, back, back_today, tried):
+    monkeypatch.setattr("rules.review.desk.QUEUES_TRIED", tried)
+    do, go, run = (
+        add_rule(add_word(corpus, f"{lemma}.v", [(f"*{lemma} on", "x")]), "bwr_1 = on THEN x")
+        for lemma in ("do", "go", "run")
+    )
+    finished = f"/c/verbs/review/{go.word_id}/"
+    give(manager, "useful", back, go)
+    assert "Next word: <bdi>run.v" in page(finished)
+    give(manager, "useful", run)
+    assert "Next word: <bdi>do.v" in page(finished)
+    give(manager, "useful", do)
+    assert "All words" in page(finished)
