@@ -62,6 +62,7 @@ def card_context(desk: Desk, rule: Rule) -> dict[str, Any]:
         "comment": offered_comment(rule, desk.user, own),
         "others": [verdict for verdict in verdicts if verdict.user_id != desk.user.pk],
         "disagree": len({verdict.accepts for verdict in verdicts}) > 1,
+        "disputes": corpus.rules.visible().filter(status=Status.DISPUTED),
         "sources": [
             (pk, from_json(tests), sense)
             for pk, tests, sense in rule.sources.values_list("pk", "conditions", "sense__label")

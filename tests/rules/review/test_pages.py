@@ -14,6 +14,7 @@ from corpus.tag_meanings import TAG_MEANINGS
 from corpus.tagsets import WORD_CLASSES
 from rules.engine.measures import MEASURES
 from rules.services.sense_merging import merge_senses
+from rules.services.verdicts import decide
 from rules.views.review import WORDS_LISTED
 from tests.factories import add_rule, add_word
 from tests.rules.review.conftest import give
@@ -215,3 +216,18 @@ def test_the_next_word_goes_round_and_skips_finished_words(page, monkeypatch, co
     assert "Next word: <bdi>do.v" in page(finished)
     give(manager, "useful", do)
     assert "All words" in page(finished)
+
+
+def test_a_settled_dispute_offers_only_the_opposite_and_says_what_is_left(client, page, manager, annotator, back, here):
+    give(manager, "useful", back, here)
+    give(annotator, "reject", back, here)
+    assert "Reject the rule" in page(back.get_absolute_url())
+    decide(rule=back, user=manager, accept=True)
+    text = page(back.get_absolute_url())
+    assert "Reject it instead" in text
+    assert "See the open disputes" in text
+    assert 'value="accept"' not in text
+    assert "notice warning" not in text
+    text = client.post(f"/c/verbs/review/{here.word_id}/decision/?rule={here.pk}", {"decision": "reject"}).text
+    assert "Accept it instead" in text
+    assert "All disputes are settled" in text
