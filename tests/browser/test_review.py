@@ -386,3 +386,13 @@ def test_a_phone_shows_whole_tabs_sentences_and_rows_without_key_hints(open_as, 
     for path, cell in (("/c/verbs/", ".share-key"), (f"/c/verbs/words/{come.pk}/order/", "#order td:has(a)")):
         page.goto(path)
         assert page.locator(cell).bounding_box()["width"] > 180
+
+
+def test_the_filters_of_the_rules_page_line_up_and_fold_away_on_a_phone(open_as, reader, rules):
+    page = open_as(reader, "/c/verbs/rules/")
+    threshold, order = (page.get_by_text(text, exact=True).bounding_box()["y"] for text in ("Threshold", "Sort by"))
+    assert threshold == pytest.approx(order, abs=1)
+    page.set_viewport_size({"width": 390, "height": 660})
+    expect(page.locator("tbody tr").first).to_be_in_viewport()
+    page.get_by_label("Show the filters").check()
+    expect(page.get_by_label("Sort by")).to_be_visible()
