@@ -43,7 +43,7 @@ def _changes(title: str, evidence: Evidence, rows: Rows) -> dict[str, Any]:
         "total": rows.bit_count(),
         "right": (rows & evidence.group("right")).bit_count(),
         "wrong": (rows & evidence.group("wrong")).bit_count(),
-        "lines": evidence.lines(evidence.ordered(rows)[:CHANGED_LINES]),
+        "lines": evidence.lines(evidence.ordered(rows)[:CHANGED_LINES], cues_only=True),
         "sense": evidence.sense,
     }
 

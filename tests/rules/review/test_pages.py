@@ -166,16 +166,21 @@ def test_the_editor_names_a_value_that_no_training_sentence_has(typed, corpus):
     assert "“here”" not in text
 
 
-def test_the_editor_suggests_a_negation_only_if_it_removes_several_errors(typed, corpus):
-    assert " not " not in typed("suggestions", "bwr_1 = back THEN voltar")
-    add_word(corpus, "come.v", [("we/PRP *come/VB back/RB home/NN", "regressar")])
-    assert "is not home" in typed("suggestions", "bwr_1 = back THEN voltar")
+@pytest.mark.parametrize("errors", [1, 2])
+def test_the_editor_suggests_a_negation_only_if_it_removes_several_errors(typed, corpus, errors):
+    right = [(f"*come along x{number}", "vir") for number in range(4)]
+    add_word(corpus, "come.v", right + [("*come along zz", "entrar")] * errors)
+    assert (" not " in typed("suggestions", "bwr_1 = along THEN vir")) == (errors > 1)
 
 
-def test_a_negated_condition_highlights_nothing(page, come):
-    text = page(add_rule(come, "bwr_1 = back AND bwr_2 != home THEN voltar").get_absolute_url())
-    assert set(re.findall("<mark>(.*?)</mark>", text)) == {"back"}
-    assert text.count('class="cue"') == 1
+def test_a_negated_condition_highlights_nothing(page, api, manager, come):
+    rule = add_rule(come, "bwr_1 = back AND bwr_2 != home THEN voltar")
+    for address in (f"/rules/{rule.pk}/sentences/?group=right", f"/c/verbs/review/{come.pk}/editor/?rule={rule.pk}"):
+        assert set(re.findall("<mark>(.*?)</mark>", page(address))) == {"back"}
+    card = page(rule.get_absolute_url())
+    assert "<mark>today" not in card
+    assert card.count('class="cue"') == 1
+    assert api(manager).get(f"/api/v1/rules/{rule.pk}/examples/").json()["results"][0]["marked"] == [2, 3]
 
 
 def test_a_rule_is_not_called_accepted_until_it_has_enough_verdicts(page, two_needed, manager, colleague, come, back):
