@@ -383,7 +383,11 @@ def test_a_phone_shows_whole_tabs_sentences_and_rows_without_key_hints(open_as, 
     for context in line.locator("> span > span").all():
         box = context.bounding_box()
         assert 0 < box["x"] < box["x"] + box["width"] < 390
-    for path, cell in (("/c/verbs/", ".share-key"), (f"/c/verbs/words/{come.pk}/order/", "#order td:has(a)")):
+    for path, cell in (
+        ("/c/verbs/", ".share-key"),
+        (f"/c/verbs/words/{come.pk}/order/", "#order td:has(a)"),
+        ("/c/verbs/rules/", "#rules td:has(a)"),
+    ):
         page.goto(path)
         assert page.locator(cell).bounding_box()["width"] > 180
 
