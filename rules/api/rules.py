@@ -84,7 +84,7 @@ class ExampleQuery(serializers.Serializer[Any]):
 
 class ExampleSerializer(InstanceSerializer):
     group = serializers.ChoiceField(list(GROUPS))
-    marked = serializers.ListField(child=serializers.IntegerField(), help_text="The tokens that meet a condition.")
+    marked = serializers.ListField(child=serializers.IntegerField(), help_text="The tokens that a condition asks for.")
 
 
 def examples_json(evidence: Evidence, rows: list[int]) -> Any:

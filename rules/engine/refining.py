@@ -11,6 +11,8 @@ from rules.engine.folding import MatchedRule
 
 #: A condition is worth dropping if precision falls by no more than this.
 PRECISION_SLACK = 0.05
+#: Nearly any word of a lone wrong sentence would rule it out, so negating one says nothing.
+LEAST_EXCLUDED = 2
 
 
 class Suggestion(NamedTuple):
@@ -31,14 +33,9 @@ def simplifications(rule: MatchedRule, table: Table) -> list[Suggestion]:
     return sorted(found, key=lambda suggestion: suggestion.rule.complexity)
 
 
-def refinements(rule: MatchedRule, table: Table, most: int = 5, *, least_excluded: int = 0) -> list[Suggestion]:
-    """Conditions on the table's columns that remove more wrong sentences than right ones, best first.
-
-    A value is negated only if at least `least_excluded` of the wrong sentences have it.
-    """
-    candidates = sorted(
-        _best_tests(rule, table, least_excluded), key=lambda scored: (-scored[0], scored[1].op, scored[1])
-    )
+def refinements(rule: MatchedRule, table: Table, most: int = 5) -> list[Suggestion]:
+    """Conditions on the table's columns that remove more wrong sentences than right ones, best first."""
+    candidates = sorted(_best_tests(rule, table), key=lambda scored: (-scored[0], scored[1].op, scored[1]))
     found: dict[Rows, Suggestion] = {}
     for _, condition in candidates:
         refined = MatchedRule.on(table, 0, canonical([*rule.conditions, condition]), rule.sense)
@@ -48,7 +45,7 @@ def refinements(rule: MatchedRule, table: Table, most: int = 5, *, least_exclude
     return list(found.values())
 
 
-def _best_tests(rule: MatchedRule, table: Table, least_excluded: int) -> Iterator[tuple[int, Condition]]:
+def _best_tests(rule: MatchedRule, table: Table) -> Iterator[tuple[int, Condition]]:
     """Each column's best test of each kind, with the errors that it removes less the right sentences that it loses."""
     wrong, counts = rule.matched & ~rule.right, rule.counts
     for name, column in table.columns.items():
@@ -63,7 +60,7 @@ def _best_tests(rule: MatchedRule, table: Table, least_excluded: int) -> Iterato
             # A refinement keeps most of what the rule gets right, and tests a value that the rule meets.
             gains[(2 * right_kept <= counts.right) | (right_with + wrong_with == 0)] = 0
             if op == "not_in":
-                gains[wrong_with < least_excluded] = 0
+                gains[wrong_with < LEAST_EXCLUDED] = 0
             best = int(np.argmax(gains))
             if gains[best] > 0:
                 yield int(gains[best]), Condition(name, op, (column.vocabulary[best],))

@@ -72,15 +72,15 @@ class Evidence:
         parts = (rows & ~self._of_sense, rows & self._of_sense & self._matched, rows & self._of_sense & ~self._matched)
         return [row for part in parts if part for row in concordance.ordered_rows(self.word, part, order)]
 
-    def lines(self, rows: Sequence[int], *, cues_only: bool = False) -> list[concordance.Line]:
-        lines = concordance.lines(self.word, rows, self._cues if cues_only else self._tested)
+    def lines(self, rows: Sequence[int]) -> list[concordance.Line]:
+        lines = concordance.lines(self.word, rows, self._cues)
         return [replace(line, outside=self._tested_outside(line.instance)) for line in lines]
 
     def overview(self) -> list[tuple[str, list[concordance.Line]]]:
         """A few lines of each training group that has any, spread over the corpus."""
         wrong, missed = _spread(self.group("wrong"), OVERVIEW_WRONG), _spread(self.group("missed"), OVERVIEW_MISSED)
         right = _spread(self.group("right"), OVERVIEW_LINES - len(wrong) - len(missed))
-        lines = iter(self.lines([*wrong, *right, *missed], cues_only=True))
+        lines = iter(self.lines([*wrong, *right, *missed]))
         parts = {"wrong": wrong, "right": right, "missed": missed}
         return [(name, [next(lines) for _ in rows]) for name, rows in parts.items() if rows]
 
@@ -88,15 +88,6 @@ class Evidence:
         """Positions of the words that a condition asks for."""
         wanted = (test for test in self.conditions if test.op == "in")
         return {position for name, _, values in wanted for position in FEATURES[name].locate(tokens, target, values)}
-
-    def _tested(self, tokens: Tokens, target: int) -> set[int]:
-        """Positions of the words that meet a condition, negated or not."""
-        positions = self._cues(tokens, target)
-        for name, op, values in self.conditions:
-            feature = FEATURES[name]
-            if op == "not_in" and not feature.many and not feature.locate(tokens, target, values):
-                positions.update(feature.locate(tokens, target))
-        return positions
 
     def _tested_outside(self, instance: Instance) -> list[str]:
         """The words around the sentence that meet a condition which none of its own words meets."""

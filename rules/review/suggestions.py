@@ -32,10 +32,10 @@ HEADINGS = {
 }
 
 
-def edits(word: Word, conditions: Conditions, sense: str, *, least_excluded: int = 0) -> list[Suggestion]:
+def edits(word: Word, conditions: Conditions, sense: str) -> list[Suggestion]:
     table = load_table(word, {*usable_features(word.corpus.language), *features_of(conditions)})
     rule = MatchedRule.on(table, 0, conditions, sense)
-    return [*simplifications(rule, table), *refinements(rule, table, least_excluded=least_excluded)]
+    return [*simplifications(rule, table), *refinements(rule, table)]
 
 
 def completions(word: Word, feature: str, prefix: str) -> list[tuple[str, int]]:
@@ -59,7 +59,9 @@ def unseen_values(table: Table, conditions: Conditions) -> list[tuple[str, str, 
     )
     for name, value in islice(unseen, MOST_UNSEEN):
         column = table.columns[name]
-        real = [column.vocabulary[code] for code in np.flatnonzero(column.frequencies(train)).tolist()]
+        seen = (column.vocabulary[code] for code in np.flatnonzero(column.frequencies(train)).tolist())
+        # This runs at each keystroke, and comparing with a whole vocabulary would be slow.
+        real = [other for other in seen if other[:1] == value[:1]]
         found.append((name, value, next(iter(get_close_matches(value, real, n=1)), "")))
     return found
 

@@ -27,8 +27,6 @@ from rules.services.verdicts import marks_named
 from wsdreview.errors import InputError
 
 CHANGED_LINES = 6
-#: Nearly any word of a lone wrong sentence would rule it out, so negating one says nothing.
-LEAST_EXCLUDED = 2
 
 
 def _context(desk: Desk, source: Rule | None) -> dict[str, Any]:
@@ -43,7 +41,7 @@ def _changes(title: str, evidence: Evidence, rows: Rows) -> dict[str, Any]:
         "total": rows.bit_count(),
         "right": (rows & evidence.group("right")).bit_count(),
         "wrong": (rows & evidence.group("wrong")).bit_count(),
-        "lines": evidence.lines(evidence.ordered(rows)[:CHANGED_LINES], cues_only=True),
+        "lines": evidence.lines(evidence.ordered(rows)[:CHANGED_LINES]),
         "sense": evidence.sense,
     }
 
@@ -118,7 +116,7 @@ def suggest(request: HttpRequest, name: str, word_id: int) -> HttpResponse:
         draft = read_draft(word, request.POST, None)
     except InputError:
         return HttpResponse()  # The preview says what is wrong.
-    found = suggestions.edits(word, draft.conditions, draft.sense.label, least_excluded=LEAST_EXCLUDED)
+    found = suggestions.edits(word, draft.conditions, draft.sense.label)
     listed = [(one, (one.condition,), write_rule(one.rule.conditions, one.rule.sense)) for one in found]
     return render(request, "review/suggestions.html", {"suggestions": listed})
 

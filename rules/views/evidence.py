@@ -35,7 +35,7 @@ def sentences(request: HttpRequest, rule_id: int) -> HttpResponse:
         return render(request, "review/overview.html", {**context, "overview": evidence.overview()})
     page = page_of(request, evidence.ordered(rows, order), LINES_LISTED)
     orders = [(key, label) for key, (label, _) in ORDERS.items()]
-    lines = evidence.lines(list(page), cues_only=True)
+    lines = evidence.lines(list(page))
     listed = {"page": page, "lines": lines, "group": group, "order": order, "orders": orders}
     return render(request, "review/sentences.html", context | listed)
 

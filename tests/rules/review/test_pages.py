@@ -180,7 +180,7 @@ def test_a_negated_condition_highlights_nothing(page, api, manager, come):
     card = page(rule.get_absolute_url())
     assert "<mark>today" not in card
     assert card.count('class="cue"') == 1
-    assert api(manager).get(f"/api/v1/rules/{rule.pk}/examples/").json()["results"][0]["marked"] == [2, 3]
+    assert api(manager).get(f"/api/v1/rules/{rule.pk}/examples/").json()["results"][0]["marked"] == [2]
 
 
 def test_a_rule_is_not_called_accepted_until_it_has_enough_verdicts(page, two_needed, manager, colleague, come, back):
