@@ -29,7 +29,7 @@ def find_word(request: AnyRequest, corpus_name: str, name: str, role: Role = Rol
 
 def rule_of(word: Word, rule_id: int) -> Rule:
     """A rule of a word that the user has been given."""
-    rule = get_object_or_404(word.rules.visible().select_related("sense", "author"), pk=rule_id)
+    rule = get_object_or_404(word.rules.visible().select_related("sense"), pk=rule_id)
     rule.corpus = word.corpus
     return rule
 

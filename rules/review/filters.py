@@ -65,13 +65,14 @@ class RuleFilter(forms.Form):
         widget=forms.MultipleHiddenInput,
         help_text="A threshold on a count or measure, such as `error<0.2`. Repeat it for several.",
     )
+    # Each form copies a list of choices, but not a function.
     ordering = forms.ChoiceField(
         required=False,
-        choices=[(f"{sign}{key}", label) for key, label in _ORDERINGS.items() for sign in ("", "-")],
+        choices=lambda: [(f"{sign}{key}", label) for key, label in _ORDERINGS.items() for sign in ("", "-")],
         help_text="A count, a measure, or id, word, sense, text or status. A leading minus puts the highest first.",
     )
     # The page's controls, which add to `where` and `ordering`.
-    measure = forms.ChoiceField(required=False, choices=[("", "Any measure"), *LABELS.items()])
+    measure = forms.ChoiceField(required=False, choices=lambda: [("", "Any measure"), *LABELS.items()])
     comparison = forms.ChoiceField(required=False, choices=[(sign, sign) for sign in COMPARISONS])
     limit = forms.FloatField(required=False)
     PAGE_FIELDS = ("measure", "comparison", "limit")

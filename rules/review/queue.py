@@ -67,7 +67,7 @@ class Queue:
         self.states = {pk: outcome or "open" for pk, outcome in rules.values_list("pk", "outcome")}
         # A dropped rule with a first verdict needs the colleagues' too. The slice cuts nothing off: it has PostgreSQL
         # plan this subquery alone, where for a join it may choose to walk every rule of the site.
-        standing = word.rules.filter(superseded_by=None)[: 2**31]
+        standing = word.rules.exclude(status=Status.SUPERSEDED)[: 2**31]
         verdicts = Verdict.objects.filter(rule__in=standing).order_by("updated")
         self._judged: dict[int, int] = {}
         #: The rules whose state is only the user's own verdict.

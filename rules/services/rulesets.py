@@ -48,6 +48,8 @@ def with_learned_weights(rules: QuerySet[Rule]) -> list[Rule]:
     learned = Subquery(origins.values("weight")[:1])
     found = list(rules.annotate(learned=learned))
     heirs = [rule for rule in found if rule.kind == Kind.EVIDENCE and rule.learned is None]
+    if not heirs:
+        return list(found)
     replaced = Rule.objects.filter(word__in={rule.word_id for rule in heirs}, status=Status.SUPERSEDED)
     sources = defaultdict(list)
     for pk, successor, weight in replaced.values_list("pk", "superseded_by", learned):

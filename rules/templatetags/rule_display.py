@@ -13,6 +13,7 @@ from corpus.features import FEATURES
 from corpus.features.base import Feature
 from corpus.features.relational import usable_features
 from corpus.tag_meanings import tag_meaning
+from corpus.templatetags.pages import glossed, sense_name
 from rules.engine.conditions import Condition, Conditions
 from rules.engine.counts import Counts
 from rules.engine.measures import wilson_interval
@@ -20,6 +21,8 @@ from rules.engine.notation import write_conditions
 from rules.engine.wording import clause, verbs
 from rules.models import Rule
 from rules.review.desk import Desk
+from rules.review.queue import Card, Queue
+from wsdreview.wording import counted
 
 register = template.Library()
 
@@ -57,9 +60,19 @@ def in_brief(conditions: Conditions) -> SafeString:
     )
 
 
-@register.filter
-def tested_features(conditions: Conditions) -> str:
-    return ", ".join(test.feature for test in conditions)
+@register.simple_tag
+def queue_entry(card: Card, queue: Queue, url: str, current: Card | None) -> SafeString:
+    rule, counts, waits = card.rule, card.rule.counts, card.rule.id in queue.provisional
+    about = ["awaits a colleague"] * waits + [", ".join(test.feature for test in rule.conditions)]
+    about += [counted(len(card.variants), "variant")] * bool(card.variants)
+    return mark_safe(
+        f'<a class="entry {card.state}{" provisional" * waits}" href="{escape(url)}rule={rule.id}" '
+        f'title="{escape(glossed(rule.sense, queue.word))}"{" aria-current=true" * (card is current)}>'
+        f'<span class="state"><span class="sr-only">{card.state}{" by you" * waits}</span></span> '
+        f'<span class="gist"><span>{in_brief(rule.conditions)}</span> '
+        f"<span>→ <bdi>{escape(sense_name(rule.sense, queue.word))}</bdi></span></span> "
+        f'<span class="score">{counts.right}/{counts.covered}</span> <span class="about">{" · ".join(about)}</span></a>'
+    )
 
 
 register.filter("in_notation", write_conditions)
