@@ -44,8 +44,9 @@ def add_word(corpus, name, rows):
     """Add instances, each (text for `tagged`, "sense" or "one;other"[, split]), and return the word."""
     lemma, _, pos = name.partition(".")
     word, _ = Word.objects.get_or_create(corpus=corpus, name=name, lemma=lemma, pos=pos)
-    source = Import.objects.create(corpus=corpus, name="test", digest=str(Import.objects.count()), done=True)
+    upload = {"corpus": corpus, "name": "test", "digest": str(Import.objects.count()), "done": True}
     for text, labels, *split in rows:
+        source, _ = Import.objects.get_or_create(**upload, split="test" if split == ["test"] else "train")
         tokens, target = tagged(text)
         senses = [Sense.objects.get_or_create(word=word, label=label)[0] for label in labels.split(";") if label]
         Instance.objects.create(

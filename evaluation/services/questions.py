@@ -17,16 +17,20 @@ def instances_in(corpus: Corpus) -> QuerySet[Instance]:
     return Instance.objects.visible().filter(source__corpus=corpus)
 
 
+def _test_instances(corpus: Corpus) -> QuerySet[Instance]:
+    """Nothing moves into the test split, so naming the imports' split spares a look at every other instance."""
+    return instances_in(corpus).filter(source__split=Split.TEST, split=Split.TEST).order_by("pk")
+
+
 def protocol_of(corpus: Corpus) -> Protocol:
-    return Protocol.TEST if instances_in(corpus).filter(split=Split.TEST).exists() else Protocol.FOLDS
+    return Protocol.TEST if _test_instances(corpus).exists() else Protocol.FOLDS
 
 
 def asked_instances(corpus: Corpus, protocol: str) -> QuerySet[Instance]:
     """The test split or, for cross-validation, every tagged training instance."""
-    instances = instances_in(corpus).order_by("pk")
     if protocol == Protocol.TEST:
-        return instances.filter(split=Split.TEST)
-    instances = instances.filter(split=Split.TRAIN).exclude(sense_ids=[])
+        return _test_instances(corpus)
+    instances = instances_in(corpus).filter(split=Split.TRAIN).exclude(sense_ids=[]).order_by("pk")
     if not instances.exists():
         raise InputError(f"{corpus.name} has no test split and no tagged training instance. Import some first.")
     return instances
@@ -34,8 +38,9 @@ def asked_instances(corpus: Corpus, protocol: str) -> QuerySet[Instance]:
 
 def scored_instances(corpus: Corpus, protocol: str) -> QuerySet[Instance]:
     """All that may have been asked: since a cross-validation, some may have been untagged or set aside as dev."""
-    splits = [Split.TEST] if protocol == Protocol.TEST else [Split.TRAIN, Split.DEV]
-    return instances_in(corpus).filter(split__in=splits).order_by("pk")
+    if protocol == Protocol.TEST:
+        return _test_instances(corpus)
+    return instances_in(corpus).exclude(split=Split.TEST).order_by("pk")
 
 
 def references(instances: QuerySet[Instance]) -> dict[Reference, int]:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
-from django.db.models import Count, TextField
+from django.db.models import Count, F, TextField
 from django.db.models.functions import Cast
 from django.urls import reverse
 
@@ -168,7 +168,8 @@ class Errors(Report):
     }
 
     def items(self) -> Items:
-        return self.rules(UNDER_REVIEW).order_by("-right", "pk").values_list("pk", flat=True)
+        # "+ 0" keeps the database from reading every dropped rule in the index of counts to save a small sort.
+        return self.rules(UNDER_REVIEW).order_by((F("right") + 0).desc(), "pk").values_list("pk", flat=True)
 
     def rows(self, items: Sequence[int]) -> list[Row]:
         return [

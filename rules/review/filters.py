@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
+from operator import or_
 from typing import Any
 
 from django import forms
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import QueryDict
 
 from corpus.features import SETTINGS, get_feature
@@ -126,6 +127,11 @@ class RuleFilter(forms.Form):
             rules, senses = rules.filter(word=word), word.senses.all()
         elif name := chosen["word"]:
             rules = rules.filter(word__in=Word.objects.called(name).filter(corpus__in=corpora))
+        elif self._reads_every_rule:
+            # Reading the table straight through takes half the time, and "+ 0" keeps the corpus's index out of it.
+            rules = rules.alias(owner=F("corpus") + 0).filter(owner__in=[corpus.pk for corpus in corpora])
+            by_text, by_sense = (Rule.objects.filter(test).values("pk") for test in self._searches(Sense.objects.all()))
+            rules = rules.filter(pk__in=by_text.union(by_sense, all=True))
         elif not chosen["sense"]:
             rules = rules.filter(corpus__in=corpora)
         if chosen["sense"]:
@@ -137,11 +143,21 @@ class RuleFilter(forms.Form):
             rules = rules.filter(Exists(origins))
         if self._feature:
             rules = rules.filter(conditions__icontains=f'"feature": "{self._feature}"')
-        if text := chosen["search"]:
+        if chosen["search"]:
             # The rules are of the right corpora already, and joining each sense to its word would cost more.
-            named = (senses if word else Sense.objects).filter(label__icontains=text)
-            rules = rules.filter(Q(notation__contains=fold(text)) | Q(sense__in=named))
+            rules = rules.filter(or_(*self._searches(senses if word else Sense.objects.all())))
         return rules
+
+    @property
+    def _reads_every_rule(self) -> bool:
+        """Whether this is a search that no index narrows and that cannot stop at the end of a page."""
+        chosen = self.chosen
+        unnarrowed = not chosen["sense"] and chosen["status"] in ("", "all", Status.DROPPED)
+        return bool(chosen["search"]) and unnarrowed and chosen["ordering"].removeprefix("-") in LABELS
+
+    def _searches(self, senses: QuerySet[Sense]) -> tuple[Q, Q]:
+        text = self.chosen["search"]
+        return Q(notation__contains=fold(text)), Q(sense__in=senses.filter(label__icontains=text))
 
     def listing(self, corpora: list[Corpus], word: Word | None = None) -> Any:
         """The ids of the corpora's rules that pass, or of one word's, in order. It can be counted and sliced."""

@@ -13,6 +13,8 @@ from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple, Self, TypeVar
 
+from django.core.exceptions import EmptyResultSet
+from django.db import connection
 from django.db.models import Count, QuerySet
 
 from rules.engine.counts import Counts
@@ -101,10 +103,17 @@ class RankedRules:
     def _groups(self) -> list[tuple[Any, ...]]:
         # The index starts with the corpus, so grouping by it too spares the database a sort.
         groups = self.rules.order_by().values_list("corpus", *Counts._fields).annotate(size=Count("*"))
-        return _ranked(self.ranking, tuple(groups))
+        # The ORM would convert each of tens of thousands of rows, which takes half as long again.
+        try:
+            statement = groups.query.sql_with_params()
+        except EmptyResultSet:
+            return []
+        with connection.cursor() as cursor:
+            cursor.execute(*statement)
+            return _ranked(self.ranking, tuple(cursor.fetchall()))
 
     def __len__(self) -> int:
-        return sum(group[-1] for group in self._groups)
+        return sum(map(operator.itemgetter(-1), self._groups))
 
     def __getitem__(self, part: slice) -> list[int]:
         start, stop = part.start or 0, math.inf if part.stop is None else part.stop

@@ -1,6 +1,7 @@
 """Pages to publish a release and to read it."""
 
 from collections import Counter
+from operator import itemgetter
 from typing import Any
 
 from django import forms
@@ -72,10 +73,8 @@ def _scored(row: dict[str, Any]) -> dict[str, Any]:
 def _overall(summary: list[dict[str, Any]]) -> dict[str, Any]:
     """Held-out and training figures are never pooled."""
     split = "dev" if any(row["split"] == "dev" for row in summary) else "train"
-    totals: Counter[str] = Counter()
-    for row in summary:
-        if row["split"] == split:
-            totals.update({name: row[name] for name in (*Score._fields, "baseline")})
+    rows = [row for row in summary if row["split"] == split]
+    totals = {name: sum(map(itemgetter(name), rows)) for name in (*Score._fields, "baseline")}
     return _scored({"split": split, **totals})
 
 

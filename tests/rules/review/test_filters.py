@@ -28,6 +28,8 @@ def listed(api, reader, corpus, come, back, back_today, here):
         ("feature=col_2", "today"),
         ("search=HERE", "here nowhere"),
         ("search=Sai", "out"),
+        ("search=HERE&ordering=-right", "here nowhere"),
+        ("search=Sai&status=all&ordering=error", "out"),
         ("where=error>0", "back"),
         ("where=accuracy>=1&where=right>2", "today here"),
         ("ordering=-right&word=come", "back here today nowhere"),
