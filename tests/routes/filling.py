@@ -49,7 +49,7 @@ def fill(name, **people):
     add_word(undivided, "come.v", COME)
     values = {"name": name, "undivided": undivided.name, "word_id": word.pk, "key": "funnel", "table": "systems"}
     # A job is queued in the main corpus, and so its imports cannot be removed.
-    values |= {"import_id": corpus.imports.get().pk, "removable": undivided.imports.get().pk}
+    values |= {"import_id": corpus.imports.earliest("pk").pk, "removable": undivided.imports.get().pk}
     values |= _members(corpus, people["reader"], manager) | _imports(corpus, manager) | _tags(word, annotator, manager)
     values |= _rules(word, **people) | _evaluations(corpus, manager)
     return values | {"queued": start_evaluations(corpus=corpus, user=manager, systems=["mfs"]).pk}

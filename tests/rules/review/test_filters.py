@@ -30,6 +30,7 @@ def listed(api, reader, corpus, come, back, back_today, here):
         ("search=Sai", "out"),
         ("search=HERE&ordering=-right", "here nowhere"),
         ("search=Sai&status=all&ordering=error", "out"),
+        ("search=entrar&ordering=-right", ""),
         ("where=error>0", "back"),
         ("where=accuracy>=1&where=right>2", "today here"),
         ("ordering=-right&word=come", "back here today nowhere"),
