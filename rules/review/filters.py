@@ -180,5 +180,5 @@ class RuleFilter(forms.Form):
 def rules_with_ids(ids: Iterable[int]) -> list[Rule]:
     """A page of a listing, with each rule's corpus, word and sense."""
     ids = list(ids)
-    found = Rule.objects.select_related("corpus", "word", "sense").in_bulk(ids)
+    found = Rule.objects.select_related("word", "sense").prefetch_related("corpus").in_bulk(ids)
     return [found[pk] for pk in ids if pk in found]

@@ -88,7 +88,7 @@ def _ranked(ranking: Ranking, groups: tuple[tuple[int, ...], ...]) -> list[tuple
     """From each corpus's counts and their numbers of rules, the passing counts with their totals, in order."""
     sizes = Counter[tuple[int, ...]]()
     for group in groups:
-        sizes[group[1:5]] += group[5]
+        sizes[group[:4]] += group[4]
     return ranking.rank((*counts, size) for counts, size in sizes.items())
 
 
@@ -103,6 +103,7 @@ class RankedRules:
     def _groups(self) -> list[tuple[Any, ...]]:
         # The index starts with the corpus, so grouping by it too spares the database a sort.
         groups = self.rules.order_by().values_list("corpus", *Counts._fields).annotate(size=Count("*"))
+        groups = groups.values_list(*Counts._fields, "size")
         # The ORM would convert each of tens of thousands of rows, which takes half as long again.
         try:
             statement = groups.query.sql_with_params()
