@@ -9,9 +9,9 @@ from typing import Any
 
 import numpy as np
 from django.db import transaction
-from django.db.models import F
+from django.db.models import Count, F
 
-from corpus.models import Instance, Sense, StoredColumn, Word
+from corpus.models import Instance, Sense, Split, StoredColumn, Word
 from corpus.models.instances import TOKEN_FIELDS
 from corpus.models.words import after_merges
 from corpus.table import Column, Table, extract
@@ -36,6 +36,12 @@ class _Loaded:
 
 _cache: OrderedDict[tuple[int, int], _Loaded] = OrderedDict()
 _cache_lock = threading.Lock()
+
+#: Each distinct list of sense ids, with its number of instances.
+TagCounts = list[tuple[list[int], int]]
+#: A word with fewer instances is quick to count again.
+_TAG_COUNTS_KEPT_FROM = 200
+_tag_counts: dict[int, tuple[int, TagCounts]] = {}
 
 
 def load_table(word: Word, features: Iterable[str] = (), *, store: bool = True) -> Table:
@@ -98,7 +104,21 @@ def current_senses(word: Word) -> dict[int, Sense]:
     return {pk: senses[counts_as[pk]] for pk in senses}
 
 
+def tag_counts(words: Sequence[Word]) -> dict[int, TagCounts]:
+    """Of the train and dev instances, by word id. A process keeps those of a large word while its revision stands."""
+    kept = ((word, _tag_counts.get(word.pk)) for word in words)
+    found = {word.pk: entry[1] for word, entry in kept if entry and entry[0] == word.revision}
+    missing = [word for word in words if word.pk not in found]
+    found |= {word.pk: [] for word in missing}
+    instances = Instance.objects.visible().filter(word__in=missing).exclude(split=Split.TEST)
+    for word_id, ids, count in instances.values_list("word_id", "sense_ids").annotate(Count("pk")):
+        found[word_id].append((ids, count))
+    _tag_counts.update({w.pk: (w.revision, found[w.pk]) for w in missing if w.size >= _TAG_COUNTS_KEPT_FROM})
+    return found
+
+
 def forget_cached() -> None:
+    _tag_counts.clear()
     with _cache_lock:
         _cache.clear()
 

@@ -11,7 +11,7 @@ from operator import or_
 import numpy as np
 from django.db.models import Count, Q, QuerySet
 
-from corpus.columns import load_table
+from corpus.columns import load_table, tag_counts
 from corpus.concordance import ordered_rows
 from corpus.features import FEATURES
 from corpus.formats.records import loosely
@@ -65,11 +65,11 @@ def inventories(words: Sequence[Word]) -> dict[int, list[Entry]]:
 def sense_counts(words: Sequence[Word], counts_as: Mapping[int, int]) -> tuple[Counter[int], Counter[int]]:
     """The train and dev instances of each sense, and the tagged ones of each word, by id."""
     counts, tagged = Counter[int](), Counter[int]()
-    instances = Instance.objects.visible().filter(word__in=words).exclude(split=Split.TEST)
-    for word_id, ids, count in instances.values_list("word_id", "sense_ids").annotate(Count("pk")):
-        tagged[word_id] += count * bool(ids)
-        for pk in {counts_as.get(pk, pk) for pk in ids}:
-            counts[pk] += count
+    for word_id, tags in tag_counts(words).items():
+        for ids, count in tags:
+            tagged[word_id] += count * bool(ids)
+            for pk in {counts_as.get(pk, pk) for pk in ids}:
+                counts[pk] += count
     return counts, tagged
 
 

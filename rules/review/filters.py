@@ -7,6 +7,7 @@ from operator import or_
 from typing import Any
 
 from django import forms
+from django.db import connection
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.http import QueryDict
 
@@ -127,7 +128,7 @@ class RuleFilter(forms.Form):
             rules, senses = rules.filter(word=word), word.senses.all()
         elif name := chosen["word"]:
             rules = rules.filter(word__in=Word.objects.called(name).filter(corpus__in=corpora))
-        elif self._reads_every_rule:
+        elif self._reads_every_rule and connection.vendor == "sqlite":
             # Reading the table straight through takes half the time, and "+ 0" keeps the corpus's index out of it.
             rules = rules.alias(owner=F("corpus") + 0).filter(owner__in=[corpus.pk for corpus in corpora])
             by_text, by_sense = (Rule.objects.filter(test).values("pk") for test in self._searches(Sense.objects.all()))

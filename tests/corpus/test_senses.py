@@ -5,7 +5,7 @@ from corpus.columns import load_table
 from corpus.inventory import inventory
 from corpus.models import Sense
 from corpus.services.changes import undo_change
-from corpus.services.tags import describe_sense
+from corpus.services.tags import describe_sense, retag
 from rules.models import Rule
 from rules.services.verdicts import Marks, judge
 from tests.factories import add_rule, add_word
@@ -33,6 +33,16 @@ def test_the_inventory_counts_merged_senses_once_and_hides_the_test_split(corpus
     come.senses.filter(label="regressar").update(merged_into=voltar)
     assert counts(come) == {"voltar": 9, "vir": 8, "entrar": 4}
     assert inventory(come)[0].merged == ["regressar"]
+
+
+def test_a_large_words_counts_are_kept_only_until_a_tag_changes(come, manager, monkeypatch, django_assert_num_queries):
+    monkeypatch.setattr("corpus.columns._TAG_COUNTS_KEPT_FROM", 1)
+    assert counts(come)["voltar"] == 7
+    with django_assert_num_queries(1):
+        assert counts(come)["voltar"] == 7
+    retag(instance=come.instances.earliest("pk"), senses=["vir"], seen=None, actor=manager)
+    come.refresh_from_db()
+    assert counts(come)["voltar"] == 6
 
 
 def test_rules_and_verdicts_follow_a_new_label_and_its_undo(come, voltar, manager, managed):
