@@ -47,6 +47,7 @@ def open_as(browser, live_server, transactional_db):
     """`open_as(user, "/path")` is a page in a context of its own, signed in unless the user is None.
 
     Keywords go to Playwright's `new_context`, such as `color_scheme="dark"`. `page.goto` takes a path.
+    A test that calls `page.route` passes `intercepts=True`: begun in a loaded page, interception can miss a request.
     """
     contexts, faults = [], []
 
@@ -56,7 +57,7 @@ def open_as(browser, live_server, transactional_db):
         if message.type == "error" and not refusal and not message.text.startswith(HARMLESS):
             faults.append(f"{message.text} ({message.location['url']})")
 
-    def open_page(user, path=None, **options):
+    def open_page(user, path=None, *, intercepts=False, **options):
         context = browser.new_context(base_url=live_server.url, **options)
         contexts.append(context)
         context.on("console", note_message)
@@ -67,6 +68,8 @@ def open_as(browser, live_server, transactional_db):
             name = settings.SESSION_COOKIE_NAME
             context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": live_server.url}])
         page = context.new_page()
+        if intercepts:
+            page.route("**/never-asked-for", lambda route: route.abort())
         if path:
             page.goto(path)
         return page

@@ -5,7 +5,7 @@ from tests.corpus.alignment.texts import PAIRS, make_automatic, write_files
 
 def test_tags_are_checked_by_keyboard_and_a_failed_save_is_shown(open_as, come, annotator, assert_accessible):
     make_automatic(come)
-    page = open_as(annotator, "/c/verbs/check/", color_scheme="dark")
+    page = open_as(annotator, "/c/verbs/check/", color_scheme="dark", intercepts=True)
     assert_accessible(page)
 
     def press(key, then):

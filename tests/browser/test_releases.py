@@ -1,6 +1,7 @@
 from rules.services.releases import publish
 from tests.browser.driver import expect
 from tests.factories import add_rule
+from tests.servers import wait_for
 
 
 def test_a_manager_orders_rules_publishes_and_tries_the_release(english, open_as, assert_accessible, manager, come):
@@ -45,14 +46,13 @@ def test_the_focus_follows_a_rule_that_is_moved(open_as, manager, come):
 
 def test_try_it_is_busy_until_its_answer_comes(open_as, manager, corpus, come):
     add_rule(come, "bwr_1 = back THEN voltar", outcome="accepted")
-    page = open_as(manager, f"/c/verbs/releases/{publish(corpus=corpus, user=manager).number}/try/")
+    page = open_as(manager, f"/c/verbs/releases/{publish(corpus=corpus, user=manager).number}/try/", intercepts=True)
     busy, held = page.get_by_text("Working…"), []
     expect(busy).to_be_hidden()
     page.route("**/try/", lambda route: held.append(route))
     page.get_by_role("button", name="Disambiguate").click()
     expect(busy).to_be_visible()
-    while not held:
-        page.evaluate("0")  # Playwright hands over a route only during a call.
+    wait_for(lambda: page.evaluate("true") and held, "the request")  # Playwright hands over a route only during a call.
     held[0].continue_()
     expect(busy).to_be_hidden()
 

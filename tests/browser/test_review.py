@@ -80,7 +80,7 @@ def test_a_whole_review_by_keyboard(open_as, assert_accessible, annotator, scree
 
 
 def test_a_failed_save_is_shown_and_survives_a_reload(open_as, annotator, screen):
-    page = open_as(annotator, screen)
+    page = open_as(annotator, screen, intercepts=True)
     # The refusal waits for the second key, which would otherwise send a verdict of its own.
     held = []
     page.route("**/verdict/**", lambda route: held.append(route))
