@@ -1,7 +1,7 @@
-# Needs only Python 3.11 or later. ARGS goes to the server or to pytest: make run ARGS="--port 8080"
-PYTHON ?= $(or $(shell for name in python3 python3.13 python3.12 python3.11 python; do \
-	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done), \
-	$(error wsdreview needs Python 3.11 or later. Name yours with PYTHON=/path/to/python))
+# Needs only Python 3.15 or later. ARGS goes to the server or to pytest: make run ARGS="--port 8080"
+PYTHON ?= $(or $(shell for name in python3 python3.15 python; do \
+	$$name -c 'import sys; sys.exit(sys.version_info < (3, 15))' 2>/dev/null && echo $$name && break; done), \
+	$(error wsdreview needs Python 3.15 or later. Name yours with PYTHON=/path/to/python))
 VENV ?= .venv
 BIN = $(VENV)/bin
 PIP = $(BIN)/python -m pip install --quiet --disable-pip-version-check

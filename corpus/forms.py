@@ -76,7 +76,7 @@ class LabelsField(forms.JSONField):
         try:
             labels = super().clean(value) or []
             check_json(labels)
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             labels = None
         if not isinstance(labels, list) or not all(isinstance(label, str) for label in labels):
             raise forms.ValidationError("Expected a list of labels.")

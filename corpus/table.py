@@ -93,7 +93,7 @@ class Column:
         wanted = to_flags(rows, len(self.sizes))[self.entry_rows]
         return np.bincount(self.codes[wanted], minlength=len(self.vocabulary))
 
-    def take(self, flags: NDArray[np.bool_]) -> "Column":
+    def take(self, flags: NDArray[np.bool_]) -> Column:
         """The flagged rows alone, over the same vocabulary."""
         return Column(self.vocabulary, self.sizes[flags], self.codes[flags[self.entry_rows]])
 
@@ -124,7 +124,7 @@ class Table:
     def _tagged(self) -> Rows:
         return to_rows(self.senses.sizes > 0)
 
-    def take(self, rows: Rows) -> "Table":
+    def take(self, rows: Rows) -> Table:
         flags = to_flags(rows, len(self))
         columns = {name: column.take(flags) for name, column in self.columns.items()}
         return Table(columns, self.senses.take(flags), self.splits.take(flags), self.ids[flags])

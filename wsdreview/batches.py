@@ -1,19 +1,14 @@
 """Taking many things a batch at a time."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import TypeVar
-
-T = TypeVar("T")
+from itertools import batched
 
 _PIECE_CHARACTERS = 2**16
 
 
-def batches(items: Iterable[T], size: int = 500) -> Iterator[list[T]]:
-    """`itertools.batched`, which Python 3.11 lacks. The default size suits a list of ids in a query."""
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch
+def batches[T](items: Iterable[T], size: int = 500) -> Iterator[list[T]]:
+    """The default size suits a list of ids in a query."""
+    return map(list, batched(items, size, strict=False))
 
 
 def joined(texts: Iterable[str]) -> Iterator[str]:

@@ -5,6 +5,10 @@ import os
 import sys
 from contextlib import ExitStack
 from tempfile import TemporaryDirectory
+lazy from importlib.metadata import PackageNotFoundError, version
+
+lazy from django.core.exceptions import ImproperlyConfigured
+lazy from django.core.management import execute_from_command_line
 
 COMMANDS = {
     "Start": {
@@ -66,9 +70,6 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # JSON and exports are UTF-8, whatever the locale.
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "wsdreview.settings")
-    from django.core.exceptions import ImproperlyConfigured
-    from django.core.management import execute_from_command_line
-
     with ExitStack() as stack:
         if arguments[0] in WITHOUT_A_SITE:
             os.environ["WSDREVIEW_HOME"] = stack.enter_context(TemporaryDirectory(prefix="wsdreview-"))
@@ -79,8 +80,6 @@ def main() -> None:
 
 
 def _version() -> str:
-    from importlib.metadata import PackageNotFoundError, version
-
     try:
         return f"wsdreview {version('wsdreview')}"
     except PackageNotFoundError:

@@ -20,12 +20,6 @@ View = Callable[..., Any]
 GONE = "This has been removed since the page was loaded, or you are no longer a member of its corpus. Reload the page."
 
 
-class ContentSecurityPolicyMiddleware(MiddlewareMixin):
-    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        response.headers.setdefault("Content-Security-Policy", settings.CONTENT_SECURITY_POLICY)
-        return response
-
-
 class SlashMiddleware(CommonMiddleware):
     def should_redirect_with_slash(self, request: HttpRequest) -> bool:
         """A client that follows the redirect repeats a write as a GET, and takes the answer for success."""

@@ -56,7 +56,7 @@ class Sentences:
     def starts(self) -> kernels.Offsets:
         return np.frombuffer(self._starts, np.int64)
 
-    def mapped(self, change: Callable[[str], str]) -> "Sentences":
+    def mapped(self, change: Callable[[str], str]) -> Sentences:
         """The same sentences with each word changed. `change` is called once for each distinct word."""
         result = Sentences()
         new_ids = [result.ids.setdefault(change(word), len(result.ids)) for word in self.vocabulary]

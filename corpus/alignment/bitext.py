@@ -114,7 +114,7 @@ class Bitext:
         self.target = Side([target for _, target in pairs], target_language)
         self._aligner: Aligner | None = None
 
-    def knowing(self, words: Collection[str]) -> "Bitext":
+    def knowing(self, words: Collection[str]) -> Bitext:
         """The text with these source words kept whole, where its language has neither spaces nor a model."""
         if not self.source.needs_word_list:
             return self

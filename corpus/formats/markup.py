@@ -7,7 +7,6 @@ before parsing, so the parser has no entity to expand and no outside file to rea
 import html.entities
 import re
 from collections.abc import Iterator
-from typing import TypeAlias
 from xml.sax.saxutils import escape
 
 from lxml import etree
@@ -15,7 +14,7 @@ from lxml import etree
 from corpus.formats import limits
 from corpus.formats.sources import refusal
 
-Element: TypeAlias = etree._Element
+type Element = etree._Element
 
 _CHUNK = 2**16
 _CONTROL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")

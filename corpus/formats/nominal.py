@@ -94,7 +94,7 @@ def read_table(
             if values := split(line):
                 if len(values) != len(declarations):
                     raise ValueError(f"expected {len(declarations)} values with commas between, found {len(values)}")
-                codes.extend(list(map(Declaration.code, declarations, values)))
+                codes.extend(list(map(Declaration.code, declarations, values, strict=True)))
         except ValueError as error:
             problems.append(Problem(file, number, str(error)))
             if len(problems) == MAX_PROBLEMS:

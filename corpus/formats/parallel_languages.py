@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+lazy import simplemma
+
 from corpus.tagging.languages import UNSPACED
 from corpus.tagging.text import WORD
 
@@ -36,8 +38,6 @@ def _share_in(language: str, words: list[str]) -> float | None:
         return None
     if language in UNSPACED:
         return sum(map(is_unspaced, words)) / len(words)
-    import simplemma
-
     try:
         return sum(simplemma.is_known(word, language) for word in words) / len(words)
     except ValueError:

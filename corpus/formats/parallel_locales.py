@@ -3,12 +3,10 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from corpus.tagging import language_code
 from wsdreview.errors import InputError
-
-T = TypeVar("T")
 
 _CHINESE_SCRIPTS = {"CN": "Hans", "SG": "Hans", "TW": "Hant", "HK": "Hant", "MO": "Hant"}
 _IN_FILE_NAME = re.compile(
@@ -22,7 +20,7 @@ class Locale(NamedTuple):
     region: str = ""
 
     @classmethod
-    def of(cls, name: str) -> "Locale":
+    def of(cls, name: str) -> Locale:
         subtags = re.split(r"[-_]", name.strip())[1:]
         script = next((tag.title() for tag in subtags if re.fullmatch(r"[A-Za-z]{4}", tag)), "")
         region = next((tag.upper() for tag in subtags if re.fullmatch(r"[A-Za-z]{2}|[0-9]{3}", tag)), "")
@@ -36,13 +34,13 @@ class Locale(NamedTuple):
         implied = _CHINESE_SCRIPTS.get(self.region, "") if self.language == "zh" else ""
         return self.script or implied, self.region
 
-    def closest(self, offered: Iterable[tuple["Locale", T]]) -> list[T]:
+    def closest[T](self, offered: Iterable[tuple[Locale, T]]) -> list[T]:
         """What is offered in the locales that suit this one best. Another script or region never suits."""
         suiting = [(fit, item) for locale, item in offered if (fit := _fit(self, locale))]
         best = max((fit for fit, _ in suiting), default=0)
         return [item for fit, item in suiting if fit == best]
 
-    def accepts(self, other: "Locale") -> bool:
+    def accepts(self, other: Locale) -> bool:
         return bool(_fit(self, other))
 
 

@@ -24,7 +24,7 @@ class Lexeme(NamedTuple):
     #: One of n, v, a and r, or "".
     pos: str
 
-    def matches(self, wanted: "Lexeme") -> bool:
+    def matches(self, wanted: Lexeme) -> bool:
         """`come` is any part of speech of come, and `come.v` is also a `come` whose source gave none."""
         same_pos = self.pos == wanted.pos or not (self.pos and wanted.pos)
         return self.lemma == wanted.lemma and same_pos

@@ -61,7 +61,7 @@ class Source:
     workbook: bool = False
 
     @classmethod
-    def of(cls, name: str, data: bytes, encoding: str = "") -> "Source":
+    def of(cls, name: str, data: bytes, encoding: str = "") -> Source:
         return cls(name, partial(io.BytesIO, data), encoding)
 
     @property

@@ -9,6 +9,9 @@ from datetime import datetime, time
 from itertools import islice
 from typing import Any
 
+lazy import openpyxl
+lazy from openpyxl.utils import range_boundaries
+
 from corpus.formats.sources import Source, refusal
 from wsdreview.errors import InputError
 
@@ -34,8 +37,6 @@ def _shown(cell: Any) -> str:
 
 def sheet_rows(source: Source) -> Iterator[tuple[int, list[str], str]]:
     """The number, cells and sheet of each row of each visible sheet."""
-    import openpyxl
-
     try:
         with warnings.catch_warnings(action="ignore"):
             book = openpyxl.load_workbook(io.BytesIO(source.read()), read_only=True, data_only=True)
@@ -53,8 +54,6 @@ def sheet_rows(source: Source) -> Iterator[tuple[int, list[str], str]]:
 
 def _unmerged(sheet: Any) -> Iterator[list[str]]:
     """A cell that is merged downwards, as a sense over its sentences, is in each of its rows that has other text."""
-    from openpyxl.utils import range_boundaries
-
     # A sheet that is read as a stream does not give its merged cells, which its file lists last.
     with sheet._get_source() as file:
         ranges = [range_boundaries(found.decode()) for found in _MERGED.findall(file.read())]

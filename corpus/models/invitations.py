@@ -7,7 +7,7 @@ from wsdreview.accounts.models import LinkQuerySet, OneTimeLink
 
 
 class InvitationQuerySet(LinkQuerySet["Invitation"]):
-    def live(self) -> "InvitationQuerySet":
+    def live(self) -> InvitationQuerySet:
         """An invitation lapses when its issuer could no longer make it."""
         managed = models.Q(corpus__memberships__user=models.F("issuer"), corpus__memberships__role=Role.MANAGER)
         backed = Invitation.objects.filter(managed | models.Q(issuer__is_superuser=True), issuer__is_active=True)

@@ -1,13 +1,11 @@
 from functools import lru_cache
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 from django.db import models
 
 from corpus.models.corpora import Corpus, Membership, Role
 from wsdreview.accounts.models import User
-
-if TYPE_CHECKING:
-    from corpus.alignment import Bitext
+lazy from corpus.alignment import Bitext
 
 
 class ParallelTextQuerySet(models.QuerySet["ParallelText"]):
@@ -58,15 +56,13 @@ class ParallelText(models.Model):
         stored = batches.values_list("pairs", flat=True).iterator(chunk_size=10)
         return [(source, target) for batch in stored for source, target in batch][offset : offset + stop - start]
 
-    def bitext(self) -> "Bitext":
+    def bitext(self) -> Bitext:
         """The text ready to align. The latest is kept, since the systems of one comparison all read the same."""
         return _bitext(self, self.digest)
 
 
 @lru_cache(maxsize=1)
-def _bitext(text: ParallelText, digest: str) -> "Bitext":
-    from corpus.alignment import Bitext
-
+def _bitext(text: ParallelText, digest: str) -> Bitext:
     return Bitext(text.pairs(), text.source_language, text.target_language)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.urls import reverse
 
@@ -23,9 +23,8 @@ from wsdreview.jobs.attempts import Attempt
 from wsdreview.jobs.models import Job
 from wsdreview.jobs.services import submit
 from wsdreview.wording import counted
-
-if TYPE_CHECKING:
-    from corpus.alignment import Bitext, Tag
+lazy from corpus.alignment import Bitext, Tag, tag_senses
+lazy from corpus.formats.completion import completed
 
 MAX_WORDS = 2000
 
@@ -88,9 +87,6 @@ class Aligned:
 
 
 def run_alignment(attempt: Attempt) -> Aligned:
-    from corpus.alignment import tag_senses
-    from corpus.formats.completion import completed
-
     corpus = Corpus.objects.filter(pk=attempt.params["corpus"]).first()
     if corpus is None:
         raise ConflictError("The corpus has been deleted.")
@@ -121,9 +117,7 @@ def run_alignment(attempt: Attempt) -> Aligned:
     return Aligned(stored, languages, text, earlier, repeated, len(new) - stored.added, report)
 
 
-def _open(attempt: Attempt) -> tuple["Bitext", str, ParallelText | None, dict[str, Any]]:
-    from corpus.alignment import Bitext
-
+def _open(attempt: Attempt) -> tuple[Bitext, str, ParallelText | None, dict[str, Any]]:
     if "files" in attempt.params:
         files = parallel.Files(**attempt.params["files"])
         read = files.read()
@@ -134,7 +128,7 @@ def _open(attempt: Attempt) -> tuple["Bitext", str, ParallelText | None, dict[st
     raise ConflictError("The parallel text has been deleted.")
 
 
-def _notes(language: str, words: Sequence[Lexeme], tags: Sequence["Tag"], read: Sequence[str]) -> list[str]:
+def _notes(language: str, words: Sequence[Lexeme], tags: Sequence[Tag], read: Sequence[str]) -> list[str]:
     """What to tell of words that gave nothing. If none gave anything, the error also says what was `read`."""
     found, tagged = {tag.word for tag in tags}, {tag.word for tag in tags if tag.translation}
     notes = []
@@ -152,7 +146,7 @@ def _notes(language: str, words: Sequence[Lexeme], tags: Sequence["Tag"], read: 
     return notes
 
 
-def _under_corpus_names(corpus: Corpus, tags: Sequence["Tag"]) -> list["Tag"]:
+def _under_corpus_names(corpus: Corpus, tags: Sequence[Tag]) -> list[Tag]:
     """`come` becomes come.v or come.n as the tagger says, unless the corpus already has a plain `come`."""
     existing = set(corpus.words.visible().filter(pos="").values_list("name", flat=True))
     letters = {word_class: letter for letter, word_class in POS_CLASSES.items()}
@@ -164,7 +158,7 @@ def _under_corpus_names(corpus: Corpus, tags: Sequence["Tag"]) -> list["Tag"]:
     ]
 
 
-def _passages(bitext: "Bitext", tags: Sequence["Tag"], split: str) -> list[Passage]:
+def _passages(bitext: Bitext, tags: Sequence[Tag], split: str) -> list[Passage]:
     passages: dict[int, Passage] = {}
     for word, occurrence, translation in tags:
         if translation:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from corpus.features import SETTINGS
 from corpus.formats.records import SPLITS, Lexeme, Passage, Target, parse_words
@@ -12,9 +12,17 @@ from corpus.services.summaries import sense_labels
 from corpus.tokens import Tokens
 from wsdreview.batches import batches, joined
 from wsdreview.errors import InputError
-
-if TYPE_CHECKING:
-    from corpus.formats.featuretables import Files
+lazy from corpus.formats import conllu, jsonl, senseval, table
+lazy from corpus.formats.featuretables import (
+    PAPER_NAMES,
+    Files,
+    feature_values,
+    file_stem,
+    nominal_table,
+    table_files,
+    word_files,
+    zipped,
+)
 
 
 class ExportFormat(NamedTuple):
@@ -88,10 +96,8 @@ def _sentences(ids: set[int]) -> dict[int, tuple[Tokens, str, str, str]]:
     return {pk: (Tokens(*columns), translation, before, after) for pk, translation, before, after, *columns in rows}
 
 
-def feature_files(*, selection: Selection, format: str, setting: str = "", together: bool = False) -> "Files":
+def feature_files(*, selection: Selection, format: str, setting: str = "", together: bool = False) -> Files:
     """ARFF or C4.5 files for each word or, `together`, one table that has the word as an attribute."""
-    from corpus.formats.featuretables import PAPER_NAMES, nominal_table, table_files, word_files
-
     if setting and setting not in SETTINGS:
         raise InputError(f"There is no setting “{setting}”. Choose from {', '.join(SETTINGS)}.")
     features = SETTINGS[setting] if setting else PAPER_NAMES
@@ -106,9 +112,6 @@ def feature_files(*, selection: Selection, format: str, setting: str = "", toget
 
 def export_corpus(*, selection: Selection, format: str, setting: str = "", together: bool = False) -> Export:
     """Feature tables come as a zip, except for one ARFF table: that of a single word, or of all `together`."""
-    from corpus.formats import conllu, jsonl, senseval, table
-    from corpus.formats.featuretables import feature_values, file_stem, zipped
-
     if format not in EXPORT_FORMATS:
         raise InputError(f"There is no export format “{format}”. Choose from {', '.join(EXPORT_FORMATS)}.")
     corpus, kind = selection.corpus, EXPORT_FORMATS[format]

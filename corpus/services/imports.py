@@ -8,7 +8,7 @@ from contextlib import ExitStack
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 from django.conf import settings
 
@@ -30,9 +30,8 @@ from wsdreview.jobs.models import Job, Upload
 from wsdreview.jobs.services import submit
 from wsdreview.jobs.uploads import materialise
 from wsdreview.wording import counted
-
-if TYPE_CHECKING:
-    from corpus.formats.reading import Reading
+lazy from corpus.formats.completion import completed
+lazy from corpus.formats.reading import Reading
 
 _SAMPLED = 200
 
@@ -63,10 +62,8 @@ def start_import(
     return submit(kind="import", title=f"Import {name}", params=params, user=user, scope=scope_of(corpus))
 
 
-def open_reading(corpus: Corpus | None, paths: Sequence[Path], keys: Sequence[Path], options: Options) -> "Reading":
+def open_reading(corpus: Corpus | None, paths: Sequence[Path], keys: Sequence[Path], options: Options) -> Reading:
     """An empty corpus leaves the tagset to the files, and the language too unless someone has chosen one."""
-    from corpus.formats.reading import Reading
-
     if corpus and corpus.imports.visible().exists():
         return Reading(paths, keys, options, language=corpus.language, tagset=corpus.tagset)
     chosen = corpus and not options.language and corpus.language != Corpus().language
@@ -120,7 +117,7 @@ class Earlier:
 
 @dataclass
 class Imported:
-    reading: "Reading"
+    reading: Reading
     earlier: Earlier
     stored: Stored
     #: How many instances were already there, and the senses that a key gives those, by import, word and id.
@@ -130,7 +127,7 @@ class Imported:
     url: str
 
 
-def check(reading: "Reading", found: int) -> None:
+def check(reading: Reading, found: int) -> None:
     """Raise what stops the import of files that have been read to their end, with `found` good instances."""
     if reading.fatal:
         raise InputError("Nothing was imported, because a file cannot be read.", reading.fatal + reading.problems)
@@ -159,8 +156,6 @@ def check(reading: "Reading", found: int) -> None:
 
 
 def run_import(attempt: Attempt) -> Imported:
-    from corpus.formats.completion import completed
-
     params = attempt.params
     corpus = Corpus.objects.filter(pk=params["corpus"]).first()
     if corpus is None:
@@ -194,7 +189,7 @@ def run_import(attempt: Attempt) -> Imported:
 
 
 def _spool_new(
-    attempt: Attempt, reading: "Reading", earlier: Earlier, spool: IO[bytes]
+    attempt: Attempt, reading: Reading, earlier: Earlier, spool: IO[bytes]
 ) -> tuple[int, int, dict[tuple[int, str, str], list[str]]]:
     new = repeated = 0
     answers = {}

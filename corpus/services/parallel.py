@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import IntegrityError, transaction
@@ -20,9 +20,8 @@ from wsdreview.jobs.attempts import Attempt
 from wsdreview.jobs.models import Job
 from wsdreview.jobs.services import submit
 from wsdreview.jobs.uploads import materialise
-
-if TYPE_CHECKING:
-    from corpus.formats.parallel import Parallel
+lazy from corpus.formats.parallel import Parallel, read_parallel
+lazy from corpus.formats.sources import open_source, open_sources
 
 
 @dataclass
@@ -40,16 +39,13 @@ class Files:
     def languages(self) -> tuple[str, str]:
         return language_code(self.source_language), language_code(self.target_language)
 
-    def read(self) -> "Parallel":
+    def read(self) -> Parallel:
         if uploads := [place for place in self.places if isinstance(place, int)]:
             with materialise(uploads) as paths:
                 return self.read_from(paths)
         return self.read_from([Path(str(place)) for place in self.places])
 
-    def read_from(self, paths: Sequence[Path]) -> "Parallel":
-        from corpus.formats.parallel import read_parallel
-        from corpus.formats.sources import open_source, open_sources
-
+    def read_from(self, paths: Sequence[Path]) -> Parallel:
         if len(paths) == 2:
             # Naming two files gives their order, even if each is the one member of a zip.
             sources = [open_source(path, self.encoding) for path in paths]
@@ -74,7 +70,7 @@ def start_text_import(
     return submit(kind="parallel", title=title, params=params, user=user, scope=scope_of(corpus) if corpus else "")
 
 
-def draft_text(attempt: Attempt, files: Files, read: "Parallel") -> ParallelText:
+def draft_text(attempt: Attempt, files: Files, read: Parallel) -> ParallelText:
     """The job's text, not yet stored, or the one that the same pairs have already made under its name."""
     source, target = files.languages
     same = {"source_language": source, "target_language": target, "digest": read.digest()}
@@ -114,7 +110,7 @@ def discard_text(attempt: Attempt) -> None:
     ParallelText.objects.filter(attempt=attempt.tag, done=False).delete()
 
 
-def reading_report(read: "Parallel") -> dict[str, Any]:
+def reading_report(read: Parallel) -> dict[str, Any]:
     return {"skipped": [asdict(problem) for problem in read.skipped], "notes": read.notes}
 
 

@@ -8,6 +8,9 @@ from functools import cache, cached_property
 from itertools import islice, pairwise
 from typing import Any
 
+lazy import spacy
+lazy from spacy.tokens import Doc
+
 from corpus.tagging.languages import UNSPACED, configured_model, model_installed
 from corpus.tagging.tags import ASK, TAGSETS, convert
 from corpus.tagging.text import CLITICS, WORD, lemmatizer
@@ -23,8 +26,6 @@ _lock = threading.RLock()
 
 @cache
 def _load(language: str, model: str) -> Any:
-    import spacy
-
     if model:
         try:
             nlp = spacy.load(model, exclude=["ner", "senter"])
@@ -101,8 +102,6 @@ class Tagger:
     def _parse(self, batch: list[Tokens]) -> list[Tokens]:
         if not batch:
             return []
-        from spacy.tokens import Doc
-
         with _lock:
             docs = [Doc(self.nlp.vocab, words=tokens.forms, spaces=tokens.spaces()) for tokens in batch]
             docs = list(self.nlp.pipe(docs, batch_size=len(docs)))

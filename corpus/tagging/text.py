@@ -5,6 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from itertools import pairwise
 
+lazy import simplemma
+
 from corpus.tagging.languages import UNSPACED
 from corpus.tokens import Span, fold
 
@@ -45,8 +47,6 @@ def lemmatizer(language: str) -> Callable[[str], str]:
     """A form's folded dictionary lemma. In a language that simplemma lacks, each form is its own lemma."""
     if language in UNSPACED:
         return fold
-    import simplemma
-
     try:
         simplemma.lemmatize("a", language)
     except ValueError:

@@ -104,7 +104,7 @@ def _read_contrastive(suite: Source) -> list[tuple[str, str, int]]:
         read = [(item["ambig word"], item.get("origin", ""), item["errors"]) for item in items]
     except json.JSONDecodeError as error:
         raise InputError(f"{suite.name} is not JSON.", [Problem(suite.name, error.lineno, error.msg)]) from None
-    except (KeyError, TypeError, ValueError, RecursionError):
+    except KeyError, TypeError, ValueError, RecursionError:
         read = []
     if not read or not all(isinstance(errors, list) for _, _, errors in read):
         raise InputError(f"{suite.name} is not a MuCoW scoring suite: a list of items with “ambig word” and “errors”.")

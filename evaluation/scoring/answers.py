@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import TypeVar
 
 from corpus.formats.keys import ALL_WORDS_ID, loose_id, unweighted
 from corpus.formats.records import lexeme
@@ -15,7 +14,6 @@ Reference = tuple[str, str]
 #: Senses with shares that add up to 1. It is empty when the instance was not attempted.
 Answer = dict[str, float]
 
-_Value = TypeVar("_Value")
 
 MAX_PROBLEMS = 20
 _WEIGHTED = re.compile(r"(.+)/([-+]?(?:\d{1,99}(?:[.,]\d*)?|\.\d+)(?:[eE][-+]?\d{1,2}|[eE]-\d+)?)%?")
@@ -67,14 +65,14 @@ def write_answers(answers: Iterable[tuple[Reference, Mapping[str, float]]]) -> I
         yield " ".join([*map(as_field, reference), *senses]) + "\n"
 
 
-def join(
-    given: Mapping[Reference, _Value],
+def join[Value](
+    given: Mapping[Reference, Value],
     known: Collection[Reference],
     file: str,
     where: str,
     *,
     skip_unknown: bool = False,
-) -> dict[Reference, _Value]:
+) -> dict[Reference, Value]:
     """A file's entries under the known references. One that is spelled differently joins if only one can be meant."""
     alike = defaultdict(list)
     for reference in known:

@@ -3,12 +3,11 @@
 import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal, Self, TypeVar, get_args
+from typing import Literal, Self, get_args
 
 Grain = Literal["fine", "coarse", "mixed"]
 GRAINS: tuple[Grain, ...] = get_args(Grain)
 SenseMap = Mapping[str, Sequence[tuple[str, int]]]
-_Id = TypeVar("_Id")
 
 
 @dataclass(frozen=True)
@@ -44,9 +43,9 @@ def credit(
     return sum(share * worth(sense, right, sense_map or {}) for sense, share in answer.items())
 
 
-def score(
-    answers: Mapping[_Id, Mapping[str, float]],
-    key: Mapping[_Id, Collection[str]],
+def score[Id](
+    answers: Mapping[Id, Mapping[str, float]],
+    key: Mapping[Id, Collection[str]],
     grain: Grain = "fine",
     sense_map: SenseMap | None = None,
 ) -> Score:

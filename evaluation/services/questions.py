@@ -1,7 +1,6 @@
 """The instances on which a corpus scores systems, and the names by which files refer to them."""
 
 from collections.abc import Mapping
-from typing import TypeVar
 
 from django.db.models import QuerySet
 
@@ -9,8 +8,6 @@ from corpus.models import Corpus, Instance, Split
 from evaluation.models import Protocol
 from evaluation.scoring.answers import Reference, as_field, join
 from wsdreview.errors import InputError
-
-T = TypeVar("T")
 
 
 def instances_in(corpus: Corpus) -> QuerySet[Instance]:
@@ -53,7 +50,7 @@ def references(instances: QuerySet[Instance]) -> dict[Reference, int]:
     return found
 
 
-def by_instance(given: Mapping[Reference, T], instances: QuerySet[Instance], file: str, where: str) -> dict[int, T]:
+def by_instance[T](given: Mapping[Reference, T], instances: QuerySet[Instance], file: str, where: str) -> dict[int, T]:
     """A file's entries by instance id. Where imports share ids, a file that has no suffix may mean either import."""
     named = references(instances)
     joined = join(given, named, file, where)

@@ -11,6 +11,8 @@ from evaluation.services.questions import asked_instances, instances_in, one_lin
 from evaluation.services.senseval import uploaded
 from evaluation.systems.base import Outcome
 from wsdreview.errors import InputError
+lazy from corpus.alignment import Bitext, Occurrence
+lazy from evaluation.mt.finding import find_renderings
 
 #: How many of the corpus's own translated sentences help the aligner to learn.
 MAX_REFERENCE_PAIRS = 50_000
@@ -18,9 +20,6 @@ MAX_TRANSLATION_CHARACTERS = 20_000
 
 
 def score_translations(delivery: Delivery) -> Commit:
-    from corpus.alignment import Bitext, Occurrence
-    from evaluation.mt.finding import find_renderings
-
     corpus, file, protocol = delivery.corpus, delivery.file, protocol_of(delivery.corpus)
     instances = list(asked_instances(corpus, protocol).select_related("sentence", "word"))
     sentences = dict.fromkeys(one_line(each.sentence.text) for each in instances)

@@ -65,4 +65,4 @@ class LanguageModel:
 
     def continuation(self, words: Sequence[int]) -> float:
         """The log probability of the words after the first two."""
-        return sum(map(self.log_probability, words, words[1:], words[2:]))
+        return sum(map(self.log_probability, words, words[1:], words[2:], strict=False))

@@ -20,6 +20,11 @@ from rules.engine.ruleset import WordRules
 from rules.learners.relational import reviewed_rules
 from rules.services.releases import find_release, rule_set_of
 from wsdreview.errors import InputError
+lazy from evaluation.classifiers import models
+lazy from evaluation.classifiers.examples import WEIGHTS, Examples
+lazy from evaluation.classifiers.models import MODELS, classify
+lazy from rules.engine.relational import learn, learner_features
+lazy from rules.engine.study import tree_answers
 
 Prepared = tuple[Table, Answerer]
 
@@ -30,8 +35,6 @@ def most_frequent(evaluation: Evaluation, word: Word) -> Prepared:
 
 
 def tree(evaluation: Evaluation, word: Word) -> Prepared:
-    from rules.engine.study import tree_answers
-
     table = table_of(word, SETTINGS["S4"])
 
     def answer(fold: Fold) -> Sequence[str]:
@@ -46,8 +49,6 @@ def _apply(rules: WordRules, table: Table, rows: Rows) -> list[str]:
 
 def relational(evaluation: Evaluation, word: Word, *, reviewed: bool = False) -> Prepared:
     """With `reviewed`, the learner builds on the accepted rules and proposes none that people turned down."""
-    from rules.engine.relational import learn, learner_features
-
     accepted, banned = reviewed_rules(word) if reviewed else ([], set())
     tested = features_of(*(rule.conditions for rule in accepted))
     table = table_of(word, {*learner_features(evaluation.corpus.language), *tested})
@@ -80,15 +81,10 @@ def _labels_since(word: Word, moment: datetime) -> dict[str, str]:
 
 
 def classifier_features(language: str) -> list[str]:
-    from evaluation.classifiers.examples import WEIGHTS
-
     return [name for name in usable_features(language) if name in WEIGHTS]
 
 
 def classifier(name: str, evaluation: Evaluation, word: Word) -> Prepared:
-    from evaluation.classifiers.examples import Examples
-    from evaluation.classifiers.models import MODELS, classify
-
     table = table_of(word, classifier_features(evaluation.corpus.language))
     return table, trained(lambda fold: classify(MODELS[name], Examples.of(table, *fold)))
 
@@ -106,9 +102,6 @@ def _passage(instance: Instance, language: str) -> Passage:
 
 
 def contextual(evaluation: Evaluation, word: Word) -> Prepared:
-    from evaluation.classifiers import models
-    from evaluation.classifiers.examples import Examples
-
     language, encoder = evaluation.corpus.language, _encoder(evaluation.options["model"])
     table = table_of(word, classifier_features(language))
     if not table.tagged("train"):

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -19,14 +18,13 @@ from evaluation.services.questions import asked_instances, one_line
 from evaluation.systems.base import Outcome, Progress, asked_rows, folds_of, instances_of, table_of
 from evaluation.systems.learners import classifier_features
 from wsdreview.errors import InputError
+lazy from corpus.alignment.bitext import Bitext
+lazy from evaluation.classifiers.examples import Examples
+lazy from evaluation.classifiers.models import classify, ensemble
+lazy from evaluation.smt import Occurrence, Variant, coverage, tagged_examples, translate_targets
 
-if TYPE_CHECKING:
-    from corpus.alignment.bitext import Bitext
 
-
-def _start(evaluation: Evaluation, words: Sequence[Word]) -> tuple["Bitext", list[Outcome]]:
-    from evaluation.smt import coverage
-
+def _start(evaluation: Evaluation, words: Sequence[Word]) -> tuple[Bitext, list[Outcome]]:
     if not (text := ParallelText.objects.ready().filter(pk=evaluation.options["parallel_id"]).first()):
         raise InputError("The parallel text has been deleted.")
     bitext = _without_asked(text, evaluation, words)
@@ -34,10 +32,8 @@ def _start(evaluation: Evaluation, words: Sequence[Word]) -> tuple["Bitext", lis
     return bitext, [Outcome(word, occurrences=counts[word.name]) for word in words]
 
 
-def _without_asked(text: ParallelText, evaluation: Evaluation, words: Sequence[Word]) -> "Bitext":
+def _without_asked(text: ParallelText, evaluation: Evaluation, words: Sequence[Word]) -> Bitext:
     """A system must not learn from the translations of the sentences that it is asked."""
-    from corpus.alignment.bitext import Bitext
-
     instances = asked_instances(evaluation.corpus, evaluation.protocol).filter(word__in=words)
     asked, whole = set(map(one_line, instances.values_list("sentence__text", flat=True))), text.bitext()
     seen = asked.intersection(one_line(source) for source, _ in whole.pairs)
@@ -53,8 +49,6 @@ def _without_asked(text: ParallelText, evaluation: Evaluation, words: Sequence[W
 
 
 def smt(evaluation: Evaluation, words: Sequence[Word], progress: Progress) -> list[Outcome]:
-    from evaluation.smt import Occurrence, Variant, translate_targets
-
     bitext, outcomes = _start(evaluation, words)
     variant = Variant(evaluation.options["variant"])
     glosses = {word.name: Inventory.of(word).glosses for word in words}
@@ -81,8 +75,6 @@ def smt(evaluation: Evaluation, words: Sequence[Word], progress: Progress) -> li
 
 def unsupervised(evaluation: Evaluation, words: Sequence[Word], progress: Progress) -> Iterator[Outcome]:
     """A word is not attempted if none of its translations in the text maps to a sense."""
-    from evaluation.smt import tagged_examples
-
     bitext, outcomes = _start(evaluation, words)
     found = defaultdict(list)
     for example in tagged_examples(bitext, {word.name: (word.lemma, word.pos) for word in words}):
@@ -104,9 +96,6 @@ def unsupervised(evaluation: Evaluation, words: Sequence[Word], progress: Progre
 
 
 def _classify(examples: list[tuple[Tokens, int, list[str]]], asked: list[Instance], language: str) -> list[str]:
-    from evaluation.classifiers.examples import Examples
-    from evaluation.classifiers.models import classify, ensemble
-
     names = classifier_features(language)
     if examples[0][0].tagset != asked[0].sentence.tagset:
         # The same tag would mean one thing in training and another in the test.

@@ -22,6 +22,7 @@ from rules.engine.ruleset import Entry, RuleSet
 from rules.engine.screening import Screen, make_screen
 from wsdreview.batches import batches
 from wsdreview.errors import InputError
+lazy from rules.engine.document import load
 
 MAX_TEXT_CHARACTERS = CONTEXT_CHARACTERS
 #: Each occurrence reads its whole sentence, so their number is bounded too.
@@ -102,8 +103,6 @@ class Disambiguator:
     @classmethod
     def load(cls, path: str | Path, model: str | None = None) -> Self:
         """From a release's JSON file."""
-        from rules.engine.document import load
-
         return cls(load(path), model)
 
     @cached_property

@@ -39,7 +39,7 @@ class MatchedRule:
         searches = sum(not test.feature.startswith("bw") for test in self.conditions)
         return len(self.conditions), tags, self.counts.wrong - self.counts.right, searches, self.id
 
-    def refines(self, head: "MatchedRule") -> bool:
+    def refines(self, head: MatchedRule) -> bool:
         return self.counts.right * head.counts.covered > head.counts.right * self.counts.covered
 
 

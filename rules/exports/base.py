@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from corpus.table import Table
 from rules.engine.ruleset import Entry, RuleSet, WordRules
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -73,7 +71,7 @@ class Inexpressible(Exception):
     """Raised, with the reason, for a rule that a format has no way to say."""
 
 
-def expressed(word: WordRules, translate: Callable[[Entry], T], caveats: list[Caveat]) -> list[tuple[Entry, T]]:
+def expressed[T](word: WordRules, translate: Callable[[Entry], T], caveats: list[Caveat]) -> list[tuple[Entry, T]]:
     """Each rule that can be translated, with its translation. The others are added to `caveats`."""
     kept = []
     for rule in word.rules:

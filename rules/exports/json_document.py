@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from rules.exports.base import Contents, Format, Written
+lazy from rules.engine.document import Document
 
 compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), allow_nan=False).encode
 
@@ -17,8 +18,6 @@ def _chunks(contents: Contents) -> Iterator[str]:
 
 
 def schema() -> dict[str, Any]:
-    from rules.engine.document import Document
-
     dialect = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     return dialect | Document.model_json_schema() | {"title": "wsdreview rule set"}
 

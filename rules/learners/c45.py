@@ -8,6 +8,7 @@ from corpus.table import Table
 from rules.engine.findings import Findings
 from rules.engine.plan import Plan
 from rules.learners.base import Learner, NumbersField, Options
+lazy from rules.engine.study import study
 
 SETTING_LABELS = {
     "S1": "words and tags within five tokens",
@@ -73,8 +74,6 @@ class StudyForm(forms.Form):
 
 
 def _learn(table: Table, options: Options, word: Word) -> Findings:
-    from rules.engine.study import study
-
     return study(table, Plan.of(options))
 
 

@@ -12,6 +12,7 @@ from rules.engine.ruleset import Entry
 from rules.learners.base import Learner, Options
 from rules.models import Status
 from rules.services.rulesets import applied_rules, ranked
+lazy from rules.engine.relational import learn, learner_features
 
 _RULED_OUT = [Status.REJECTED, Status.SUPERSEDED, Status.DISPUTED]
 
@@ -36,14 +37,10 @@ def reviewed_rules(word: Word) -> tuple[list[Entry], set[tuple[Conditions, str]]
 
 
 def _features(options: Options, corpus: Corpus) -> list[str]:
-    from rules.engine.relational import learner_features
-
     return learner_features(corpus.language)
 
 
 def _learn(table: Table, options: Options, word: Word) -> Findings:
-    from rules.engine.relational import learn
-
     background, banned = reviewed_rules(word)
     if missing := features_of(*(rule.conditions for rule in background)) - table.columns.keys():
         table = load_table(word, [*table.columns, *missing])

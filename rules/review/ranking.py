@@ -11,7 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
-from typing import Any, NamedTuple, Self, TypeVar
+from typing import Any, NamedTuple, Self
 
 from django.core.exceptions import EmptyResultSet
 from django.db import connection
@@ -29,8 +29,6 @@ QUANTITIES: dict[str, Callable[[Counts], float | None]] = {
 }
 LABELS = {**{name: name.capitalize() for name in Counts._fields}, **{key: one.label for key, one in MEASURES.items()}}
 COMPARISONS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
-
-_Row = TypeVar("_Row", bound=Sequence[int])
 
 
 class Threshold(NamedTuple):
@@ -67,11 +65,11 @@ class Ranking:
         """`row` starts with the four counts."""
         return all(threshold.passes(Counts._make(row[:4])) for threshold in self.thresholds)
 
-    def rank(self, rows: Iterable[_Row]) -> list[_Row]:
+    def rank[Row: Sequence[int]](self, rows: Iterable[Row]) -> list[Row]:
         """The rows that pass, in order. An undefined value comes last."""
         measure, sign = QUANTITIES[self.quantity], -1 if self.descending else 1
 
-        def place(row: _Row) -> tuple[bool, float, int, _Row]:
+        def place(row: Row) -> tuple[bool, float, int, Row]:
             value = measure(Counts._make(row[:4]))
             return value is None, sign * (value or 0), -row[0], row
 

@@ -19,7 +19,7 @@ class Fork(NamedTuple):
 
     number: int
     feature: str
-    shown: list["Shown"]
+    shown: list[Shown]
     #: How many branches off the rule's path have been shown so far, and how many are left.
     seen: int
     left: int

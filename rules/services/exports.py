@@ -14,6 +14,7 @@ from rules.models.releases import Release
 from rules.services.rulesets import current_parts
 from wsdreview.batches import joined
 from wsdreview.errors import InputError
+lazy from rules.engine.document import from_document
 
 #: Each `--status`, as a person reads it.
 STATUSES = {"all": "All rules", "selected": "Selected and accepted rules", "accepted": "Accepted rules"}
@@ -54,8 +55,6 @@ def export_rules(
 
 
 def _contents(corpus: Corpus, status: str, release: Release | None, facts: bool) -> Contents:
-    from rules.engine.document import from_document
-
     training = partial(_training, corpus) if facts else None
     if not release:
         return Contents(*current_parts(corpus, status), training)

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Max
@@ -21,9 +21,8 @@ from rules.services.rulesets import APPLIED, Built, build_words, to_document
 from rules.services.seen_dev import words_that_saw_dev
 from wsdreview.accounts.models import User
 from wsdreview.errors import InputError
-
-if TYPE_CHECKING:
-    from rules.engine.disambiguation import Answer, Disambiguator
+lazy from rules.engine.disambiguation import Answer, Disambiguator
+lazy from rules.engine.document import from_document
 
 MAX_NOTE = 500
 #: What one request may have disambiguated. The tagger takes a few seconds over this much.
@@ -93,7 +92,7 @@ def get_release(corpus: Corpus, number: int | str) -> Release:
     raise Http404(f"{corpus} has no release yet." if number == "latest" else f"{corpus} has no such release.")
 
 
-def apply_release(release: Release, texts: str | Sequence[str]) -> tuple[list["Answer"], list[str]]:
+def apply_release(release: Release, texts: str | Sequence[str]) -> tuple[list[Answer], list[str]]:
     """The answers for one request's texts, or the lines of one text, and notices about how they were read."""
     lines = re.split(r"\r\n?|\n", texts.removesuffix("\n")) if isinstance(texts, str) else texts
     if len(lines) > MAX_TEXTS or sum(map(len, lines)) > MAX_CHARACTERS:
@@ -111,14 +110,10 @@ def rule_set_of(release: Release) -> RuleSet:
 
 
 @lru_cache(8)
-def _disambiguator(release_id: int, digest: str) -> "Disambiguator":
-    from rules.engine.disambiguation import Disambiguator
-
+def _disambiguator(release_id: int, digest: str) -> Disambiguator:
     return Disambiguator(_rule_set(release_id, digest))
 
 
 @lru_cache(8)
 def _rule_set(release_id: int, digest: str) -> RuleSet:
-    from rules.engine.document import from_document
-
     return from_document(json.loads(Release.objects.get(pk=release_id, digest=digest).document))

@@ -23,6 +23,7 @@ from rules.services.catalogue import count_fields
 from rules.shapes import rules_json
 from wsdreview.batches import batches
 from wsdreview.errors import ConflictError
+lazy from rules.engine.document import describe_words
 
 #: The rules that decide, for each `--status`. "all" lists the others too, but applies no more.
 APPLIED = {
@@ -152,8 +153,6 @@ class Parts(NamedTuple):
 
 
 def _parts(corpus: Corpus, status: str, words: Iterable[Built]) -> Parts:
-    from rules.engine.document import describe_words
-
     rule_sets, rules = [], []
     for built in words:
         rule_sets.append(built.rule_set)

@@ -16,6 +16,7 @@ from wsdreview.jobs.attempts import Attempt
 from wsdreview.jobs.models import Job, Status
 from wsdreview.jobs.registry import Result, periodic, register, warm_up
 from wsdreview.jobs.services import submit
+lazy from rules.engine import c45
 
 #: A stopped run keeps the words that it has done for this long, so that trying it again need not repeat them.
 RESUMABLE_FOR = timedelta(days=1)
@@ -64,8 +65,6 @@ def tidy_stopped_runs() -> None:
 
 @warm_up
 def load_kernels() -> None:
-    from rules.engine import c45
-
     c45.warm_up()
 
 

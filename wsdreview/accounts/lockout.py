@@ -14,7 +14,7 @@ def client_address(request: HttpRequest) -> str | None:
     hops = [*(forwarded.split(",") if forwarded else []), request.META.get("REMOTE_ADDR", "")]
     try:
         return str(ip_address(hops[-1 - settings.TRUSTED_PROXIES].strip()))
-    except (IndexError, ValueError):
+    except IndexError, ValueError:
         return hops[-1] or None
 
 

@@ -1,7 +1,7 @@
 import hashlib
 import secrets
 from datetime import datetime, timedelta
-from typing import ClassVar, Self, TypeVar
+from typing import ClassVar, Self
 
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
@@ -63,10 +63,7 @@ def in_a_week() -> datetime:
     return timezone.now() + timedelta(days=7)
 
 
-L = TypeVar("L", bound="OneTimeLink")
-
-
-class LinkQuerySet(models.QuerySet[L]):
+class LinkQuerySet[L: OneTimeLink](models.QuerySet[L]):
     def live(self) -> Self:
         return self.filter(expires__gt=timezone.now())
 

@@ -5,14 +5,11 @@ so all the web processes of a host share one exact count, with no lock, no datab
 """
 
 import time
-from typing import TYPE_CHECKING
 
 from django.conf import settings
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
-
-if TYPE_CHECKING:
-    from rest_framework.views import APIView
+lazy from rest_framework.views import APIView
 
 
 def count_request(user_id: int, minute: int) -> int:
@@ -30,7 +27,7 @@ def count_request(user_id: int, minute: int) -> int:
 
 
 class UserThrottle(BaseThrottle):
-    def allow_request(self, request: Request, view: "APIView") -> bool:
+    def allow_request(self, request: Request, view: APIView) -> bool:
         if not settings.API_REQUESTS_A_MINUTE or request.user.pk is None:
             return True
         try:

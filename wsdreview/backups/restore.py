@@ -96,7 +96,7 @@ def _load(archive: ZipFile, table: Table, columns: list[str], rows: int) -> None
         raise ValueError(f"{label} has {loaded} rows of {rows}")
 
 
-def _decode(field: "Field[Any, Any]", value: object) -> object:
+def _decode(field: Field[Any, Any], value: object) -> object:
     if value is None and isinstance(field, JSONField) and not field.null:
         return Value(None, JSONField())
     return field.to_python(value)

@@ -48,5 +48,5 @@ def lasting(tables: Iterable[Table]) -> dict[str, Table]:
     return {table._meta.label_lower: table for table in tables if table._meta.label_lower not in TRANSIENT}
 
 
-def stored_fields(table: Table) -> list["Field[Any, Any]"]:
+def stored_fields(table: Table) -> list[Field[Any, Any]]:
     return [field for field in table._meta.local_concrete_fields if not field.generated]

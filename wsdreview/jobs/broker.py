@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from django.db import transaction
 
 from wsdreview.jobs.models import Job
+lazy from wsdreview.celery import QUEUE, TASK, app
 
 logger = logging.getLogger(__name__)
 
@@ -15,8 +16,6 @@ WINDOW = 8
 
 
 def send(job_ids: Iterable[int]) -> None:
-    from wsdreview.celery import TASK, app
-
     try:
         for job_id in job_ids:
             app.send_task(TASK, [job_id])
@@ -35,7 +34,5 @@ def dispatch(root_id: int, limit: int = WINDOW) -> None:
 
 def backlog() -> int:
     """The number of messages that wait in the broker. Raises if the broker cannot be reached."""
-    from wsdreview.celery import QUEUE, app
-
     with app.connection_for_write() as connection:
         return connection.default_channel.queue_declare(QUEUE).message_count

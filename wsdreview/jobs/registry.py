@@ -3,12 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from wsdreview.discovery import modules
-
-if TYPE_CHECKING:
-    from wsdreview.jobs.attempts import Attempt
+lazy from wsdreview.jobs.attempts import Attempt
 
 Result = dict[str, Any]
 Chore = Callable[[], object]
@@ -16,9 +14,9 @@ Chore = Callable[[], object]
 
 @dataclass(frozen=True)
 class Handler:
-    work: Callable[["Attempt"], Any] | None
-    finish: Callable[["Attempt", Any], Result | None] | None
-    discard: Callable[["Attempt"], object] | None
+    work: Callable[[Attempt], Any] | None
+    finish: Callable[[Attempt, Any], Result | None] | None
+    discard: Callable[[Attempt], object] | None
     time_limit: int | None
 
 
@@ -30,9 +28,9 @@ WARM_UPS: list[Chore] = []
 def register(
     kind: str,
     *,
-    work: Callable[["Attempt"], Any] | None = None,
-    finish: Callable[["Attempt", Any], Result | None] | None = None,
-    discard: Callable[["Attempt"], object] | None = None,
+    work: Callable[[Attempt], Any] | None = None,
+    finish: Callable[[Attempt, Any], Result | None] | None = None,
+    discard: Callable[[Attempt], object] | None = None,
     time_limit: int | None = None,
 ) -> None:
     """Say how jobs of one kind are done.

@@ -11,10 +11,8 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from ctypes import Structure, c_int64
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from wsdreview.jobs.attempts import Attempt
+lazy from wsdreview.jobs.attempts import Attempt
 
 logger = logging.getLogger(__name__)
 
@@ -49,7 +47,7 @@ def work(slot: Slot, name: str) -> None:
         connection.settings_dict["OPTIONS"]["init_command"] += "; PRAGMA temp_store=MEMORY"
 
     @contextmanager
-    def watch(attempt: "Attempt") -> Iterator[None]:
+    def watch(attempt: Attempt) -> Iterator[None]:
         slot.attempt, slot.job = attempt.number, attempt.job.pk
         try:
             yield

@@ -9,6 +9,7 @@ from corpus.naming import corpus_named
 from corpus.services.exports import EXPORT_FORMATS, Selection, export_corpus, feature_files
 from wsdreview.commands import Result, SiteCommand
 from wsdreview.errors import InputError
+lazy from corpus.formats.featuretables import zipped
 
 
 class Command(SiteCommand):
@@ -45,8 +46,6 @@ class Command(SiteCommand):
             for name, lines in feature_files(**what):
                 self.write_output(lines, output / name)
         elif format == "arff" and suffix == ".zip":
-            from corpus.formats.featuretables import zipped
-
             self.write_output(zipped(feature_files(**what)), output)
         elif format != "c45":
             chunks = export_corpus(**what, together=True).chunks

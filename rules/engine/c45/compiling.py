@@ -4,17 +4,15 @@ import zlib
 from collections.abc import Callable
 from pathlib import Path
 from types import FunctionType
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from numba import njit
-
-Kernel = TypeVar("Kernel", bound=Callable[..., Any])
 
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _SOURCES = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
 
 
-def step(function: Kernel) -> Kernel:
+def step[Kernel: Callable[..., Any]](function: Kernel) -> Kernel:
     """Compile a function that only kernels call and that allocates nothing.
 
     It does without reference counts, which would cost more than its work.
@@ -22,11 +20,11 @@ def step(function: Kernel) -> Kernel:
     return njit(no_cpython_wrapper=True, _nrt=False, **_OPTIONS)(function)
 
 
-def allocating_step(function: Kernel) -> Kernel:
+def allocating_step[Kernel: Callable[..., Any]](function: Kernel) -> Kernel:
     return njit(no_cpython_wrapper=True, **_OPTIONS)(function)
 
 
-def entry(function: Kernel) -> Kernel:
+def entry[Kernel: Callable[..., Any]](function: Kernel) -> Kernel:
     """Compile a function that Python calls, and keep the machine code on disk.
 
     numba caches beside the source or, in a read-only install, in the user's cache folder or NUMBA_CACHE_DIR.

@@ -57,7 +57,7 @@ class Tree:
     data: Data
     nodes: Records
 
-    def pruned(self, confidence: float = 0.25) -> "Tree":
+    def pruned(self, confidence: float = 0.25) -> Tree:
         """A pruned copy. A lower confidence prunes more, and even 1 prunes a little."""
         if not 0 < confidence <= 1:
             raise ValueError(f"The confidence must be above 0 and at most 1, not {confidence}.")
@@ -132,10 +132,10 @@ class _Weighted(NamedTuple):
     weights: NDArray[np.float64]
 
     @staticmethod
-    def whole(size: int) -> "_Weighted":
+    def whole(size: int) -> _Weighted:
         return _Weighted(np.arange(size), np.ones(size))
 
-    def along(self, values: NDArray[np.int32], value: int, share: float) -> "_Weighted":
+    def along(self, values: NDArray[np.int32], value: int, share: float) -> _Weighted:
         factors = (values == value) + (values == UNKNOWN) * share
         reached = factors > 0
         return _Weighted(self.rows[reached], (self.weights * factors)[reached])

@@ -63,7 +63,7 @@ class Atoms:
                 values += found
         return cls(features, values)
 
-    def take(self, numbers: NDArray[np.intp]) -> "Atoms":
+    def take(self, numbers: NDArray[np.intp]) -> Atoms:
         return Atoms([self.features[n] for n in numbers], [self.values[n] for n in numbers])
 
     @cached_property

@@ -62,7 +62,7 @@ def _logistic_regression(by_atom: sparse.csr_array, credit: Floats) -> Floats:
     def loss_and_gradient(flat: Floats) -> tuple[float, Floats]:
         probabilities = softmax((by_row @ flat.reshape(shape)).T)
         loss = flat @ flat / 2 - (credit * np.log(probabilities + 1e-300)).sum()
-        return loss, (by_atom @ (probabilities - credit).T).ravel() + flat
+        return float(loss), (by_atom @ (probabilities - credit).T).ravel() + flat
 
     options = {"maxiter": _STEPS, "maxcor": 4, "ftol": 1e-4}
     found = optimize.minimize(loss_and_gradient, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options=options)

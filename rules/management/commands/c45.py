@@ -5,6 +5,7 @@ from django.core.management.base import CommandParser
 
 from wsdreview.commands import Result, SiteCommand
 from wsdreview.errors import InputError
+lazy from rules.engine.c45 import tables, warm_up
 
 
 class Command(SiteCommand):
@@ -28,8 +29,6 @@ class Command(SiteCommand):
             raise InputError("--confidence is a share above 0 and at most 1, such as 0.25.")
         if not 1 <= options["min_cases"] <= 10**9:
             raise InputError("--min-cases is a number of rows, at least 1.")
-        from rules.engine.c45 import tables, warm_up
-
         read = [(path, tables.load_table(Path(path), options["encoding"])) for path in options["tables"]]
         warm_up()
         trees = []

@@ -4,6 +4,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from wsdreview.commands import Result, SiteCommand
+lazy from corpus.formats.sources import Source, open_source
+lazy from rules.engine.disambiguation import Disambiguator
 
 
 class Command(SiteCommand):
@@ -17,9 +19,6 @@ class Command(SiteCommand):
         parser.add_argument("--model", help="a spaCy model's name or path, in place of the configured one")
 
     def run(self, **options: Any) -> Result | None:
-        from corpus.formats.sources import Source, open_source
-        from rules.engine.disambiguation import Disambiguator
-
         disambiguator = Disambiguator.load(options["ruleset"], options["model"])
         if options["text"] == "-":
             source = Source.of("standard input", sys.stdin.buffer.read(), options["encoding"])

@@ -30,7 +30,7 @@ entries = st.builds(
     st.none(),
 )
 words = st.builds(
-    lambda priors, rules: WordRules("w", "w", "", tuple(map(SenseEntry, SENSES, priors)), tuple(rules)),
+    lambda priors, rules: WordRules("w", "w", "", tuple(map(SenseEntry, SENSES, priors, strict=True)), tuple(rules)),
     st.tuples(quarters, quarters, quarters),
     st.lists(entries, max_size=6),
 )

@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import CommandParser
+lazy from waitress import create_server
 
 from wsdreview.accounts.services.links import first_admin_link
 from wsdreview.commands import SiteCommand
@@ -35,8 +36,6 @@ class Command(SiteCommand):
         )
 
     def run(self, **options: Any) -> None:
-        from waitress import create_server
-
         with _listen(options["host"], options["port"]) as listener, until_stopped():
             from wsdreview.wsgi import application
 
