@@ -8,6 +8,7 @@ from corpus.tokens import Tokens
 from rules.engine.conditions import features_of
 from rules.engine.notation import parse_rule
 from rules.services.catalogue import build_rule
+from rules.services.stamps import restamp
 from wsdreview.accounts.models import User
 
 PASSWORD = "correct horse battery"
@@ -69,5 +70,6 @@ def add_rule(word, text, **fields):
     for name, value in {"passes_evidence": True, **fields}.items():
         setattr(rule, name, value)
     rule.save()
+    restamp([word.pk])
     rule.refresh_from_db()
     return rule

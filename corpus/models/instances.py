@@ -64,6 +64,7 @@ class Instance(models.Model):
             models.Index(fields=["word", "sense_ids", "split", "source"], name="senses_of_a_word"),
             models.Index(fields=["source"], condition=models.Q(confidence__isnull=False), name="automatic_tags"),
             models.Index(fields=["word"], condition=~models.Q(alias=""), name="aliases"),
+            models.Index(fields=["source", "split"], condition=~models.Q(split=Split.TRAIN), name="held_out"),
         ]
         constraints = [
             models.UniqueConstraint(

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from django.db import transaction
-from django.db.models import Count, F
+from django.db.models import Count, F, Sum
 
 from corpus.columns import relabelled
 from corpus.models import Corpus, Instance, Split, Word
@@ -21,8 +21,11 @@ _BATCH = 5000
 
 
 def split_sizes(corpus: Corpus) -> dict[str, int]:
-    counted = Instance.objects.visible().filter(source__corpus=corpus).values_list("split").annotate(Count("pk"))
-    return dict.fromkeys(Split.values, 0) | dict(counted)
+    """Nearly all instances are for training, so those are not counted but left over."""
+    others = Instance.objects.filter(source__in=corpus.imports.visible()).exclude(split=Split.TRAIN)
+    counted = dict(others.values_list("split").annotate(Count("pk")))
+    total = corpus.words.aggregate(total=Sum("size", default=0))["total"]
+    return dict.fromkeys(Split.values, 0) | {Split.TRAIN.value: total - sum(counted.values())} | counted
 
 
 def draw(instances: Iterable[tuple[int, str]], share: float, seed: int) -> list[int]:

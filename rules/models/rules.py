@@ -125,3 +125,10 @@ class Rule(models.Model):
     @property
     def counts(self) -> Counts:
         return Counts(self.right, self.wrong, self.missed, self.rest)
+
+
+class Stamp(models.Model):
+    """A random number that is drawn again when a word's rules change. See `rules.services.stamps`."""
+
+    word = models.OneToOneField(Word, models.CASCADE, primary_key=True, related_name="+")
+    value = models.BigIntegerField()

@@ -20,6 +20,7 @@ from rules.models import Rule, Status
 from rules.models.rules import UNDER_REVIEW
 from rules.models.runs import Origin
 from rules.review.ranking import COMPARISONS, LABELS, PassingRules, RankedRules, Ranking, Threshold
+from rules.services.stamps import state_of
 from wsdreview.errors import InputError, ParameterError
 
 MAX_THRESHOLDS = 10
@@ -173,7 +174,8 @@ class RuleFilter(forms.Form):
                 return rules.values_list("pk", flat=True)
         narrowed = word or any(self.chosen[name] for name in ("word", "sense", "setting", "feature", "search"))
         if not narrowed:
-            return (RankedRules if by_counts else PassingRules)(rules, ranking)
+            state = state_of(corpora, statuses=self.chosen["status"] not in ("", "all"))
+            return (RankedRules if by_counts else PassingRules)(rules, ranking, state)
         rows = rules.values_list(*Counts._fields, "pk")
         return [row[-1] for row in (ranking.rank(rows) if by_counts else filter(ranking.passes, rows))]
 

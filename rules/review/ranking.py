@@ -8,7 +8,7 @@ import math
 import operator
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple, Self
@@ -80,13 +80,16 @@ class Ranking:
 _FIRST_READ = 2000
 
 
-# Paging through a list asks for the same ranking of the same groups again and again.
+# Grouping reads every rule, so its result is kept for the next page and the next visitor.
 @lru_cache(8)
-def _ranked(ranking: Ranking, groups: tuple[tuple[int, ...], ...]) -> list[tuple[int, ...]]:
-    """From each corpus's counts and their numbers of rules, the passing counts with their totals, in order."""
+def _ranked(ranking: Ranking, sql: str, parameters: tuple[Any, ...], state: Hashable) -> list[tuple[int, ...]]:
+    """The passing counts with their numbers of rules, in order. The query gives these for each corpus."""
     sizes = Counter[tuple[int, ...]]()
-    for group in groups:
-        sizes[group[:4]] += group[4]
+    # The ORM would convert each of tens of thousands of rows, which takes half as long again.
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        for group in cursor.fetchall():
+            sizes[group[:4]] += group[4]
     return ranking.rank((*counts, size) for counts, size in sizes.items())
 
 
@@ -96,20 +99,18 @@ class RankedRules:
 
     rules: QuerySet[Rule]
     ranking: Ranking
+    #: Changes whenever the queryset's rules or their counts do.
+    state: Hashable
 
     @cached_property
     def _groups(self) -> list[tuple[Any, ...]]:
         # The index starts with the corpus, so grouping by it too spares the database a sort.
         groups = self.rules.order_by().values_list("corpus", *Counts._fields).annotate(size=Count("*"))
-        groups = groups.values_list(*Counts._fields, "size")
-        # The ORM would convert each of tens of thousands of rows, which takes half as long again.
         try:
-            statement = groups.query.sql_with_params()
+            statement = groups.values_list(*Counts._fields, "size").query.sql_with_params()
         except EmptyResultSet:
             return []
-        with connection.cursor() as cursor:
-            cursor.execute(*statement)
-            return _ranked(self.ranking, tuple(cursor.fetchall()))
+        return _ranked(self.ranking, *statement, self.state)
 
     def __len__(self) -> int:
         return sum(map(operator.itemgetter(-1), self._groups))

@@ -14,6 +14,7 @@ from rules.engine.merging import merged
 from rules.models import Event, Kind, Rule, Status
 from rules.services.catalogue import build_rule
 from rules.services.history import VERDICT_FIELDS, State, changed_since, lock_words, locked, record, successors
+from rules.services.stamps import restamp
 from rules.services.verdicts import Marks
 from wsdreview.accounts.models import User
 from wsdreview.errors import ConflictError, InputError
@@ -44,6 +45,7 @@ def stored(draft: Rule) -> Rule:
     Rule.objects.bulk_create([draft], ignore_conflicts=True)
     same = Rule.objects.filter(word=draft.word, key=draft.key)
     same.filter(pending=True).update(pending=False)
+    restamp([draft.word_id])
     return same.select_related("corpus", "word", "sense").get()
 
 

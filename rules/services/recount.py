@@ -13,6 +13,7 @@ from rules.models.rules import Rule
 from rules.models.runs import Counted
 from rules.services.catalogue import count_fields
 from rules.services.history import lock_words
+from rules.services.stamps import restamp
 from wsdreview import bulk
 
 COUNT_FIELDS = (*Counts._fields, "dev_right", "dev_wrong")
@@ -69,6 +70,8 @@ def _try_recount(word: Word) -> bool:
         if Word.objects.filter(pk=word.pk).exclude(revision=word.revision).exists():
             return False
         bulk.update(Rule, COUNT_FIELDS, changed)
+        if changed:
+            restamp([word.pk])
         # A rule added meanwhile may have been counted at an earlier revision. The word then stays stale.
         if not word.rules.filter(pk__gt=max((row[0] for row in stored), default=0)).exists():
             Counted.objects.bulk_create(

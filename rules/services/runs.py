@@ -20,6 +20,7 @@ from rules.models.review import Verdict
 from rules.models.rules import Kind, Rule, Status
 from rules.models.runs import Origin, Run, Study, Tree
 from rules.services.history import lock_words
+from rules.services.stamps import restamp
 from wsdreview.accounts.models import User
 from wsdreview.batches import batches
 from wsdreview.errors import InputError
@@ -107,6 +108,7 @@ def finish_run(*, run: Run) -> Run:
         _set_flag(rules, "passes_filter", found.filter(selected=True))
         _set_flag(rules, "passes_evidence", found.filter(evident=True))
     Rule.objects.filter(pk__in=found.values("rule"), pending=True).update(pending=False)
+    restamp(written.values_list("word_id", flat=True))
 
     earlier = Study.objects.filter(
         run__learner=run.learner, word__in=written.values("word"), state__in=[Study.State.CURRENT, Study.State.PAST]

@@ -9,6 +9,7 @@ from django.db import transaction
 from corpus.models import Corpus, Role
 from rules.models import Event, Rule, Status, Verdict
 from rules.services.history import lock_words, locked, outcome_of, record
+from rules.services.stamps import restamp
 from wsdreview.accounts.models import User
 from wsdreview.errors import ConflictError, InputError
 
@@ -73,7 +74,7 @@ def decide(*, rule: Rule, user: User, accept: bool, version: int | None = None) 
 def settle_again(corpus: Corpus) -> None:
     """Bring outcomes in line with a changed number of needed verdicts, inside that change's transaction."""
     verdicts = Verdict.objects.filter(rule__corpus=corpus)
-    lock_words(verdicts.values_list("rule__word", flat=True).distinct())
+    lock_words(word_ids := list(verdicts.values_list("rule__word", flat=True).distinct()))
     acceptances = defaultdict(list)
     for pk, outcome, decision, *marks in verdicts.values_list(
         "rule", "rule__outcome", "rule__decision", "useful", "unexpected"
@@ -85,6 +86,7 @@ def settle_again(corpus: Corpus) -> None:
         if (due := outcome_of(given, corpus.verdicts_needed, decision)) != outcome
     ]
     Rule.objects.bulk_update(changed, ["outcome"], batch_size=500)
+    restamp(word_ids)
 
 
 def sees_others(rule: Rule, corpus: Corpus, *, has_judged: bool) -> bool:

@@ -1,6 +1,7 @@
 """Pages to publish a release and to read it."""
 
 from collections import Counter
+from functools import lru_cache
 from operator import itemgetter
 from typing import Any
 
@@ -78,23 +79,32 @@ def _overall(summary: list[dict[str, Any]]) -> dict[str, Any]:
     return _scored({"split": split, **totals})
 
 
+@lru_cache(4)
+def _summary(release_id: int, digest: str) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+    """A row for each word, those with rules first, and their totals."""
+    summary = Release.objects.values_list("summary", flat=True).get(pk=release_id, digest=digest)
+    rows = sorted(summary, key=lambda row: not row["decisive"] + row["evidence"])
+    return rows, {
+        "with_rules": sum(bool(row["decisive"] + row["evidence"]) for row in rows),
+        "overall": _overall(rows),
+        "saw_dev": sum(row.get("saw_dev", False) for row in rows),
+    }
+
+
 @require_GET
 def show(request: HttpRequest, name: str, number: int) -> HttpResponse:
     corpus = get_corpus(request, name)
     release = releases.get_release(corpus, number)
-    rows = sorted(release.summary, key=lambda row: not row["decisive"] + row["evidence"])
+    rows, totals = _summary(release.pk, release.digest)
     page = page_of(request, rows, WORDS_A_PAGE)
     context = {
         "corpus": corpus,
         "release": release,
         "page": page,
         "words": [_scored(row) for row in page],
-        "with_rules": sum(bool(row["decisive"] + row["evidence"]) for row in rows),
-        "overall": _overall(rows),
-        "saw_dev": sum(row.get("saw_dev", False) for row in rows),
         "address": request.build_absolute_uri(reverse("api:release", args=[name, number])),
     }
-    return render(request, "releases/release.html", context)
+    return render(request, "releases/release.html", context | totals)
 
 
 @require_GET

@@ -17,7 +17,7 @@ Migration = tuple[str, str]
 Table = type[Model]
 
 #: Derived or short-lived rows. Sessions and lockouts belong to other packages' apps, so are left out as well.
-TRANSIENT = {"corpus.storedcolumn", "jobs.worker"}
+TRANSIENT = {"corpus.storedcolumn", "jobs.worker", "rules.stamp"}
 #: No worker of the old site will renew its lease, and no message of its broker will arrive.
 REPLACED: dict[str, dict[str, object]] = {"jobs.job": {"leased_until": None, "held_until": None, "sent": False}}
 #: Their rows may take megabytes each.

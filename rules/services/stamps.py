@@ -1,0 +1,26 @@
+"""Tells any process whether a corpus's rules have changed, without reading them.
+
+A review action is told by its event. Whatever else shows, hides, recounts or selects rules must call `restamp`.
+"""
+
+import secrets
+from collections.abc import Hashable, Iterable, Sequence
+
+from django.db.models import Sum
+
+from corpus.models import Corpus
+from rules.models.review import Event
+from rules.models.rules import Stamp
+
+
+def restamp(word_ids: Iterable[int]) -> None:
+    """Call it inside the change's transaction, which holds the words' locks."""
+    stamps = [Stamp(word_id=pk, value=secrets.randbits(40)) for pk in set(word_ids)]
+    Stamp.objects.bulk_create(stamps, update_conflicts=True, update_fields=["value"], unique_fields=["word"])
+
+
+def state_of(corpora: Sequence[Corpus], *, statuses: bool) -> Hashable:
+    """It stays the same for as long as the visible rules and their counts do, and if asked their statuses."""
+    stamps = Stamp.objects.filter(word__corpus__in=corpora).aggregate(sum=Sum("value"))["sum"]
+    # Events are counted because on PostgreSQL one with a lower id may commit later.
+    return stamps, statuses and Event.objects.filter(corpus__in=corpora).count()
