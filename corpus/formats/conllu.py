@@ -5,18 +5,20 @@ The columns are split here, not by the conllu package, which gives no line numbe
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from corpus.formats import limits
+from corpus.formats.checks import passage_fault
 from corpus.formats.records import POS_LETTERS, Hints, Item, Passage, Target, lexeme, named
-from corpus.formats.sources import Source, lines_of
+from corpus.formats.sources import Source, lines_of, refusal
 from corpus.tagging.tags import OTHER, TAGSETS, convert, guess_tagset
 from corpus.tokens import Tokens
 from wsdreview.errors import Problem
 
 _SAMPLE_LINES = 3_000
+_SAMPLE_SENTENCES = 200
 # Escaped in a MISC value. A sense key's own % stays as it is, unless it looks like one of these escapes.
 _RESERVED = re.compile(r"[|; ]|^_$|%(?=7C|3B|20|25|5F)")
 _ESCAPE = re.compile(r"%(?:7C|3B|20|25|5F)")
@@ -49,6 +51,21 @@ def read(source: Source, text: str, hints: Hints) -> Iterator[Item]:
                 yield _passage(block, column, hints)
             except _BadLine as fault:
                 yield Problem(source.name, *fault.args)
+
+
+def sentences(source: Source, text: str, tagset: str) -> Iterator[Passage]:
+    """Every sentence, with a target or not, and with its tagset named. The first fault is raised."""
+    items = read(source, text, Hints(tagset))
+    first = list(islice(items, _SAMPLE_SENTENCES))
+    found = guess_tagset(tag for item in first if isinstance(item, Passage) for tag in item.tokens.tags)
+    for item in chain(first, items):
+        if isinstance(item, Problem):
+            raise refusal(item.file, item.line, item.reason)
+        if fault := passage_fault(item):
+            raise refusal(source.name, item.line, fault)
+        if item.tokens.forms:
+            item.tokens.tagset = found
+            yield item
 
 
 def _tag_column(lines: Iterable[str], wanted: str) -> str:

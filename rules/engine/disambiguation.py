@@ -3,14 +3,16 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from corpus.features import FEATURES, wordnet
+from corpus.formats.completion import completed
 from corpus.formats.limits import CONTEXT_CHARACTERS, SENTENCE_CHARACTERS
+from corpus.formats.records import Passage
 from corpus.tagging import Tagger, get_tagger
 from corpus.tagging.contractions import expanded
 from corpus.tagging.languages import UNSPACED, model_remedy
@@ -93,6 +95,7 @@ class Disambiguator:
     def __init__(self, rule_set: RuleSet, model: str | None = None) -> None:
         self.rule_set = rule_set
         self._needs = {FEATURES[name].needs for word in rule_set.words.values() for name in word.features}
+        self._layers = {"tags", "parse"} if "wordnet" in self._needs else self._needs & {"tags", "parse"}
         if "wordnet" in self._needs and rule_set.wordnet not in (None, found := wordnet.load().version):
             raise InputError(f"These rules test classes of WordNet {rule_set.wordnet}, but {found} is installed.")
         # A corpus with no tagset was read without a model, and its lemmas are the dictionary's.
@@ -106,19 +109,24 @@ class Disambiguator:
         return cls(load(path), model)
 
     @cached_property
-    def tagger(self) -> Tagger:
-        """Raises if it cannot give what the rules test, since they would then never match."""
-        language, tagset = self.rule_set.language, self.rule_set.tagset
-        tagger = get_tagger(language, tagset, self._model)
+    def _any_tagger(self) -> Tagger:
+        tagger = get_tagger(self.rule_set.language, self.rule_set.tagset, self._model)
         if self._model and not tagger.model:
             raise InputError(f"There is no spaCy model “{self._model}”.")
-        needs = self._needs | {"tags", "parse"} if "wordnet" in self._needs else self._needs
-        if missing := sorted(needs & {"tags", "parse"} - tagger.layers):
-            what = " and ".join({"tags": "tags", "parse": "dependencies"}[layer] for layer in missing)
+        return tagger
+
+    @cached_property
+    def tagger(self) -> Tagger:
+        """Raises if it cannot give what the rules test, since they would then never match."""
+        tagger = self._any_tagger
+        if what := self._lacking(tagger.layers):
             if tagger.model:
                 raise InputError(f"These rules test {what} that {tagger.model} cannot give. They need tagged text.")
-            raise InputError(f"These rules test {what}, which needs a spaCy model. {model_remedy(language)}")
+            raise InputError(f"These rules test {what}, which needs a spaCy model. {model_remedy(tagger.language)}")
         return tagger
+
+    def _lacking(self, layers: Set[str]) -> str:
+        return " and ".join({"tags": "tags", "parse": "dependencies"}[name] for name in sorted(self._layers - layers))
 
     @cached_property
     def _screen(self) -> Screen:
@@ -152,6 +160,18 @@ class Disambiguator:
         numbered = (_Sentence(line, 0, tokens) for line, tokens in enumerate(sentences, 1))
         for batch in batches(numbered, 50 * _BATCH):
             yield from self._answer(batch)
+
+    def disambiguate_passages(self, passages: Iterable[Passage]) -> Iterator[Answer]:
+        """The same for a treebank's sentences, which are completed as an import would complete them."""
+
+        def checked(number: int, tokens: Tokens) -> Tokens:
+            layers = {name for name, column in [("tags", tokens.tags), ("parse", tokens.heads)] if column}
+            if what := self._lacking(layers):
+                raise InputError(f"These rules test {what}, which sentence {number} lacks or gives in another tagset.")
+            return tokens
+
+        whole = enumerate(completed(passages, self._any_tagger), 1)
+        return self.disambiguate_tagged(checked(number, passage.tokens) for number, passage in whole)
 
     def _sentences(self, tagger: Tagger, line: int, text: str) -> Iterator[_Sentence]:
         if len(text) > MAX_TEXT_CHARACTERS:

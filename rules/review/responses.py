@@ -10,6 +10,7 @@ from rules.access import rule_of
 from rules.models import Rule
 from rules.review.card import card_context
 from rules.review.desk import Desk
+from rules.services.editing import offered_senses
 from wsdreview.accounts.access import user_of
 from wsdreview.accounts.models import User
 from wsdreview.errors import InputError
@@ -48,7 +49,7 @@ def show_desk(request: HttpRequest, desk: Desk, rule_id: int | None, *, toast: s
     if rule_id:
         context |= card_context(desk, rule_of(word, rule_id))
     if "HX-Request" not in request.headers:
-        context["senses"] = word.senses.filter(merged_into=None).order_by("label")
+        context["senses"] = offered_senses(word)
         return render(request, "review/screen.html", context)
     response = reswap(retarget(render(request, "review/desk.html", context), "#desk"), "innerHTML")
     replace_url(response, f"{desk.url()}rule={rule_id}" if rule_id else desk.url()[:-1])

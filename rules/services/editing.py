@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Exists, Max, OuterRef, Q
 
 from corpus.columns import load_table
+from corpus.inventory import inventory
 from corpus.models import Sense, Word
 from corpus.tokens import fold
 from rules.engine.conditions import Conditions, features_of
@@ -26,12 +27,20 @@ class NoEquivalentError(InputError):
     """The rules can be merged only by choosing one of them to keep."""
 
 
+def offered_senses(word: Word) -> list[Sense]:
+    """By label. One that only test instances have is left out, since it would tell reviewers what those are."""
+    listed = Q(pk__in=[entry.sense.pk for entry in inventory(word)])
+    ruled = Exists(Rule.objects.visible().filter(sense=OuterRef("pk")))
+    return list(word.senses.filter(listed | ruled, merged_into=None).order_by("label"))
+
+
 def find_sense(word: Word, label: str) -> Sense:
-    senses = {sense.label: sense for sense in word.senses.filter(merged_into=None).order_by("label")}
+    senses = {sense.label: sense for sense in word.senses.filter(merged_into=None)}
     alike = [sense for known, sense in senses.items() if fold(known) == fold(label.strip())]
     if label in senses or len(alike) == 1:
         return senses.get(label) or alike[0]
-    listed = ", ".join(list(senses)[:12]) + ", …" * (len(senses) > 12)
+    labels = [sense.label for sense in offered_senses(word)]
+    listed = ", ".join(labels[:12]) + ", …" * (len(labels) > 12)
     raise InputError(f"{word} has no sense “{label[:60]}”. Its senses are {listed}.")
 
 

@@ -31,7 +31,7 @@ CHANGED_LINES = 6
 
 def _context(desk: Desk, source: Rule | None) -> dict[str, Any]:
     word = desk.word
-    senses = word.senses.filter(merged_into=None).order_by("label")
+    senses = editing.offered_senses(word)
     return {"corpus": word.corpus, "word": word, "desk": desk, "source": source, "senses": senses}
 
 

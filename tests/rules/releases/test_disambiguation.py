@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from django.core.management import CommandError
 
 from corpus.features import wordnet
 from corpus.models import Word
@@ -15,7 +16,7 @@ from rules.engine.document import from_document
 from rules.engine.notation import parse_rule
 from rules.engine.ruleset import Entry, RuleSet, SenseEntry, WordRules
 from rules.services.releases import MAX_CHARACTERS, MAX_TEXTS
-from tests.commands import command
+from tests.commands import command, result_of
 from tests.factories import add_rule, tagged
 from wsdreview.errors import InputError
 
@@ -194,6 +195,52 @@ def test_tagged_sentences_need_no_model():
     disambiguator = Disambiguator(rule_set("come.v", "pbwr_1 = rp THEN entrar", tagset="penn"), model="")
     sentences = [tagged(text)[0] for text in ("a/DT *come/NN in/RP", "we/PRP *come/VB in/RP")]
     assert [(one.line, one.sense) for one in disambiguator.disambiguate_tagged(sentences)] == [(2, "entrar")]
+
+
+TREEBANK = """# text = We came in
+1 We we PRON PRP _ 2 nsubj _ _
+2 came come VERB VBD _ 0 root _ _
+3 in in ADP RP _ 2 prt _ _
+
+# text = A come
+1 A a DET DT _ 2 det _ _
+2 come come NOUN NN _ 0 root _ _
+
+# text = Come in May
+1 Come come VERB VB _ 0 root _ _
+2 in in ADP IN _ 3 case _ _
+3 May May PROPN NNP _ 1 obl _ _
+"""
+
+
+@pytest.fixture
+def on_treebank(come, monkeypatch, tmp_path):
+    monkeypatch.setenv("WSDREVIEW_MODELS", "en=")
+    add_rule(come, "pbwr_1 = rp AND subj = we THEN entrar")
+    command("export_rules", "verbs", "--status", "selected", "--output", tmp_path / "rules.json")
+
+    def answers(text):
+        (tmp_path / "text.txt").write_text(re.sub(r"(?m)^\d.*", lambda line: line[0].replace(" ", "\t"), text))
+        results = result_of("disambiguate", tmp_path / "rules.json", tmp_path / "text.txt")["results"]
+        return [(one["line"], one["start"], one["sense"], one["fallback"]) for one in results]
+
+    return answers
+
+
+def test_the_command_reads_a_treebank_without_a_model(on_treebank):
+    assert on_treebank(TREEBANK) == [(1, 3, "entrar", False), (3, 0, "vir", True)]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("_ 3 case", "_ _ _", "dependencies, which sentence 3 lacks"),
+        ("2 come come", "3 come come", "the ID 2"),
+    ],
+)
+def test_a_treebank_that_the_rules_cannot_read_is_refused(on_treebank, old, new, message):
+    with pytest.raises(CommandError, match=message):
+        on_treebank(TREEBANK.replace(old, new))
 
 
 def test_what_this_machine_lacks_is_never_passed_over_in_silence(monkeypatch, tmp_path):

@@ -236,3 +236,11 @@ def test_a_settled_dispute_offers_only_the_opposite_and_says_what_is_left(client
     text = client.post(f"/c/verbs/review/{here.word_id}/decision/?rule={here.pk}", {"decision": "reject"}).text
     assert "Accept it instead" in text
     assert "All disputes are settled" in text
+
+
+def test_a_sense_that_only_the_test_split_has_is_not_offered(page, api, manager, corpus, come, back):
+    add_word(corpus, "come.v", [("*come/VB across/RP", "encontrar", "test"), ("*come/VB up/RP", "surgir", "dev")])
+    refusal = api(manager).post(f"/api/v1/rules/{back.pk}/edit/", {"text": "bwr_1 = up THEN subir"}).text
+    for text in (page(f"/c/verbs/review/{come.pk}/"), page(f"/c/verbs/review/{come.pk}/editor/"), refusal):
+        assert "surgir" in text
+        assert "encontrar" not in text
