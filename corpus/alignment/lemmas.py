@@ -6,7 +6,8 @@ and a form of *voltar*, and *foi* belongs to both *ser* and *ir*.
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
-from os.path import commonprefix
+from itertools import takewhile
+from operator import eq
 
 #: An inflection is a pattern once this many of the text's words show it.
 _PATTERN = 3
@@ -21,7 +22,7 @@ class Readings:
         inflections: Counter[tuple[str, str]] = Counter()
         self._suppletive: dict[str, set[str]] = defaultdict(set)
         for form, lemma in lemmas.items():
-            stem = len(commonprefix([form, lemma]))  # noqa: RUF071 (these are words, not paths)
+            stem = sum(takewhile(bool, map(eq, form, lemma, strict=False)))
             if stem == 0:
                 self._suppletive[form[0]].add(lemma)
             elif stem >= _SHORTEST_STEM and form != lemma:

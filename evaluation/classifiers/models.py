@@ -58,7 +58,7 @@ def logistic_regression(examples: Examples, train: Any, test: Any, c: float) -> 
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "The number of unique classes")
         warnings.simplefilter("ignore", ConvergenceWarning)
-        model = LogisticRegression(C=c).fit(*examples.labelled(train))
+        model = LogisticRegression(alpha=1 / c).fit(*examples.labelled(train))
     return _discounted(model.predict_proba(test), examples, 0.5)
 
 

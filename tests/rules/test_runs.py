@@ -246,6 +246,6 @@ def test_a_sense_that_is_renamed_while_the_trees_grow_keeps_its_rules(come, mana
         describe_sense(sense=come.senses.get(label="voltar"), actor=manager, label="retornar")
         return study(table, plan)
 
-    monkeypatch.setattr("rules.engine.study.study", rename_and_study)
+    monkeypatch.setattr("rules.learners.c45.study", rename_and_study)
     assert induce().status == "done"
     assert rule(come, "bwr_1 = back").sense.label == "retornar"
