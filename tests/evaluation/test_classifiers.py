@@ -64,7 +64,7 @@ SENSES = st.lists(st.sampled_from("ABC"), min_size=1, unique=True)
 
 
 @settings(max_examples=25)
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error", "ignore::hypothesis.errors.HypothesisWarning")
 @example([("", [], ["A", "B"])], [("", [])])
 @given(st.lists(st.tuples(CUE, NEAR, SENSES), min_size=1, max_size=5), st.lists(st.tuples(CUE, NEAR), min_size=1))
 def test_any_training_set_gives_each_instance_one_of_its_senses(train, test):
