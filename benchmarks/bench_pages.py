@@ -23,6 +23,7 @@ NOT_PAGES |= {"evaluation-answers", "api:evaluation-answers"}
 #: These need a scored translation, or the visitor's own verdict.
 NOT_IN_SEMCOR = {"unmapped", "api:unmapped", "api:rule-verdict"}
 _RULES = ["status=all", "status=all&search=back", "status=all&ordering=-novelty", "where=error<0.2", "word=be"]
+_RULES += ["feature=bwr_1", "setting=S1"]
 #: The choices that cost a route the most, beside its plain view.
 QUERIES = {
     "corpus": ["search=co", "order=name&page=9999"],

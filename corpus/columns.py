@@ -111,7 +111,7 @@ def tag_counts(words: Sequence[Word]) -> dict[int, TagCounts]:
     missing = [word for word in words if word.pk not in found]
     found |= {word.pk: [] for word in missing}
     instances = Instance.objects.visible().filter(word__in=missing).exclude(split=Split.TEST)
-    for word_id, ids, count in instances.values_list("word_id", "sense_ids").annotate(Count("pk")):
+    for word_id, ids, count in instances.values_list("word_id", "sense_ids").annotate(number=Count("*")):
         found[word_id].append((ids, count))
     _tag_counts.update({w.pk: (w.revision, found[w.pk]) for w in missing if w.size >= _TAG_COUNTS_KEPT_FROM})
     return found

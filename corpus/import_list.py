@@ -47,4 +47,4 @@ def _set_aside(corpus: Corpus, parts: Iterable[Import]) -> Counter[int]:
     if not DevSplit.objects.filter(corpus=corpus).exists():
         return Counter()
     dev = Instance.objects.filter(source__in=list(parts), split=Split.DEV)
-    return Counter(dict(dev.values_list("source").annotate(Count("pk"))))
+    return Counter(dict(dev.values_list("source").annotate(number=Count("*"))))

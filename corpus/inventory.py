@@ -5,11 +5,14 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import lru_cache, reduce
 from operator import or_
 
 import numpy as np
-from django.db.models import Count, Q, QuerySet
+from django.db import connection
+from django.db.models import Count, F, Q, QuerySet
+from django.db.models.functions import Collate
+from django.db.models.lookups import IContains, IStartsWith
 
 from corpus.columns import load_table, tag_counts
 from corpus.concordance import ordered_rows
@@ -18,7 +21,7 @@ from corpus.formats.records import loosely
 from corpus.models import Change, Corpus, Instance, Sense, Split, Word
 from corpus.models.words import after_merges
 from corpus.services.changes import may_undo
-from corpus.table import to_rows
+from corpus.table import Column, to_rows
 from wsdreview.accounts.models import User
 
 HISTORY_SHOWN = 20
@@ -76,7 +79,7 @@ def sense_counts(words: Sequence[Word], counts_as: Mapping[int, int]) -> tuple[C
 def training_sizes(words: Iterable[Word]) -> Counter[int]:
     """For each word's id, its tagged training instances, which are what rules are counted on."""
     tagged = Instance.objects.visible().filter(word__in=words, split=Split.TRAIN).exclude(sense_ids=[])
-    return Counter(dict(tagged.values_list("word").annotate(Count("pk"))))
+    return Counter(dict(tagged.values_list("word").annotate(number=Count("*"))))
 
 
 def spelled_alike(entries: Iterable[Entry]) -> list[tuple[Entry, Entry]]:
@@ -112,15 +115,23 @@ def find_rows(word: Word, *, search: str = "", sense: str = "", split: str = "",
     if sense:
         rows &= to_rows(table.senses.sizes == 0) if sense == UNTAGGED else table.senses.having(sense)
     if search.strip():
-        rows &= to_rows(np.isin(table.ids, list(open_instances(word, search).values_list("pk", flat=True))))
+        rows &= to_rows(np.isin(table.ids, _found(word, table.splits, search)))
     return ordered_rows(word, rows, order)
+
+
+@lru_cache(16)
+def _found(word: Word, splits: Column, search: str) -> np.ndarray:
+    """The ids that a search finds, kept for paging and sorting. Each revision of the word has its own `splits`."""
+    return np.array(open_instances(word, search).values_list("pk", flat=True), np.int64)
 
 
 def _matching(name: str, text: str, *, at_start: bool = False) -> Q:
     text = unicodedata.normalize("NFC", text[:200])
     # SQLite's LIKE ignores the case of ASCII letters only, and its regular expressions are slow.
     if all(letter.isascii() or letter.lower() == letter.upper() for letter in text):
-        return Q(**{f"{name}__{'istartswith' if at_start else 'icontains'}": text})
+        # This is all that PostgreSQL's C collation ignores too, which is a third quicker than the site's own.
+        column = Collate(name, "C") if connection.vendor == "postgresql" else F(name)
+        return Q((IStartsWith if at_start else IContains)(column, text))
     return Q(**{f"{name}__iregex": "^" * at_start + re.escape(text)})
 
 

@@ -23,7 +23,7 @@ _BATCH = 5000
 def split_sizes(corpus: Corpus) -> dict[str, int]:
     """Nearly all instances are for training, so those are not counted but left over."""
     others = Instance.objects.filter(source__in=corpus.imports.visible()).exclude(split=Split.TRAIN)
-    counted = dict(others.values_list("split").annotate(Count("pk")))
+    counted = dict(others.values_list("split").annotate(number=Count("*")))
     total = corpus.words.aggregate(total=Sum("size", default=0))["total"]
     return dict.fromkeys(Split.values, 0) | {Split.TRAIN.value: total - sum(counted.values())} | counted
 

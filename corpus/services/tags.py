@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 from django.db import transaction
 
@@ -17,7 +17,12 @@ MAX_LABELS = 50
 MAX_GLOSS = 2000
 
 
-def labels_of(sense_ids: Iterable[int], senses: Mapping[int, Sense]) -> list[str]:
+class Labelled(Protocol):
+    @property
+    def label(self) -> str: ...
+
+
+def labels_of(sense_ids: Iterable[int], senses: Mapping[int, Labelled]) -> list[str]:
     """The labels that a tag shows after merges. `senses` is the word's `current_senses`."""
     return list(dict.fromkeys(senses[pk].label for pk in sense_ids))
 

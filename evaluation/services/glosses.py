@@ -8,6 +8,7 @@ from typing import Any
 from django.db import transaction
 from django.urls import reverse
 
+from corpus.columns import current_senses
 from corpus.formats.records import lexeme
 from corpus.models import Corpus, Sense, Word
 from corpus.services.changes import lock
@@ -64,13 +65,13 @@ def _entries_by_word(corpus: Corpus, entries: Iterable[Entry]) -> dict[Word, lis
 
 def _placed(word: Word, entries: Sequence[Entry], language: str) -> Iterator[tuple[Entry, Sense | None]]:
     """A dictionary's synonyms go to the one sense whose own glosses share words with them."""
-    inventory = Inventory.of(word)
+    inventory, senses = Inventory.of(word), current_senses(word)
     glossary = Glossary(inventory.glosses, language)
     for entry in entries:
         labels = {entry.sense}
         if not entry.sense:
             labels = set().union(*map(glossary.whole, entry.glosses)) or glossary.partly(" ".join(entry.glosses))
-        yield entry, inventory.current.get(inventory.find(labels.pop()) or 0) if len(labels) == 1 else None
+        yield entry, senses.get(inventory.find(labels.pop()) or 0) if len(labels) == 1 else None
 
 
 def import_glosses(delivery: Delivery) -> Commit:

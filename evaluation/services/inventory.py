@@ -2,32 +2,53 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple
 
-from corpus.columns import current_senses
 from corpus.models import Sense, Word
+from corpus.models.words import after_merges
 from corpus.naming import former_labels
 from evaluation.mt.glossary import glosses_of
 from evaluation.scoring.answers import Answer, as_field
 
 
-class Inventory:
-    def __init__(self, senses: Iterable[Sense], current: Mapping[int, Sense], former: Mapping[str, Sense]) -> None:
-        self.senses = list(senses)
-        #: For each sense's id, the sense that it counts as after merges.
-        self.current = current
-        self._former = former
+class SenseRow(NamedTuple):
+    """A test set's words have thousands of senses, which as models took half of a results page's time."""
 
-    @classmethod
-    def of(cls, word: Word) -> Self:
-        return cls(word.senses.all(), current_senses(word), former_labels([word.pk])[word.pk])
+    pk: int
+    word_id: int
+    label: str
+    merged_into_id: int | None
+    gloss: str
+    translations: list[str]
+
+
+def inventories_of(word_ids: Iterable[int]) -> dict[int, Inventory]:
+    """By word id. A word without senses has an empty one."""
+    senses = defaultdict(list)
+    for sense in map(SenseRow._make, Sense.objects.filter(word__in=word_ids).values_list(*SenseRow._fields)):
+        senses[sense.word_id].append(sense)
+    former = former_labels(word_ids)
+    return defaultdict(lambda: Inventory([], {}), {pk: Inventory(own, former[pk]) for pk, own in senses.items()})
+
+
+class Inventory:
+    def __init__(self, senses: Sequence[SenseRow], former: Mapping[str, Sense]) -> None:
+        self.senses, self._former = senses, former
+        #: For each sense's id, the sense that it counts as after merges.
+        self.current = {sense.pk: sense for sense in senses}
+        if merges := {sense.pk: sense.merged_into_id for sense in senses if sense.merged_into_id}:
+            self.current |= {pk: self.current[into] for pk, into in after_merges(merges).items()}
+
+    @staticmethod
+    def of(word: Word) -> Inventory:
+        return inventories_of([word.pk])[word.pk]
 
     @cached_property
     def _ids(self) -> dict[str, int]:
-        labels = [*self._former.items(), *((sense.label, sense) for sense in self.senses)]
-        return {as_field(label): sense.pk for label, sense in labels} | {label: sense.pk for label, sense in labels}
+        ids = {label: sense.pk for label, sense in self._former.items()} | {one.label: one.pk for one in self.senses}
+        return {as_field(label): pk for label, pk in ids.items()} | ids
 
     def find(self, label: str) -> int | None:
         """The id of the sense that has or had this label, which may be spelled as in an answer file."""

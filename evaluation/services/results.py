@@ -5,15 +5,13 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from corpus.models import Corpus, Sense, Word
-from corpus.models.words import after_merges
-from corpus.naming import former_labels
+from corpus.models import Corpus, Word
 from corpus.services.tags import labels_of
 from evaluation.models import Evaluation, Result
 from evaluation.mt.glossary import Glossary, Rendering
 from evaluation.scoring.answers import Answer, write_answers
 from evaluation.scoring.scorer import Score, score
-from evaluation.services.inventory import Inventory
+from evaluation.services.inventory import Inventory, inventories_of
 from evaluation.services.questions import references, scored_instances
 from evaluation.systems.base import Outcome
 
@@ -33,12 +31,7 @@ class Gold:
 
     @cached_property
     def inventories(self) -> dict[int, Inventory]:
-        senses = {sense.pk: sense for sense in Sense.objects.filter(word__in=self._chosen)}
-        current: dict[int, dict[int, Sense]] = defaultdict(dict)
-        for pk, counts_as in after_merges({pk: sense.merged_into_id for pk, sense in senses.items()}).items():
-            current[senses[pk].word_id][pk] = senses[counts_as]
-        former = former_labels(self._chosen)
-        return {pk: Inventory(map(senses.__getitem__, current[pk]), current[pk], former[pk]) for pk in self.words}
+        return inventories_of(self._chosen)
 
     @cached_property
     def keys(self) -> dict[int, dict[int, list[str]]]:

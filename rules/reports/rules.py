@@ -61,7 +61,7 @@ class Accepted(Report):
 
     @cached_property
     def _sizes(self) -> Counter[int]:
-        return Counter(dict(self.rules().values_list("word").annotate(Count("pk"))))
+        return Counter(dict(self.rules().values_list("word").annotate(number=Count("*"))))
 
     def rows(self, items: Sequence[int]) -> list[Row]:
         settings, counts = defaultdict(set), defaultdict(set)

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, Q, Sum
 
 from rules.learners.c45 import SETTING_LABELS
-from rules.models import Rule, Status
+from rules.models import Status
 from rules.models.rules import UNDER_REVIEW
 from rules.models.runs import Run, Study, Tree, pruning_label
 from rules.reports.base import NO_RUN, Items, Report
@@ -139,36 +139,36 @@ class Funnel(StudyReport):
     def rows(self, items: Sequence[Study]) -> list[Row]:
         statuses: dict[int, Counter[str]] = defaultdict(Counter)
         rules = self.rules(UNDER_REVIEW).filter(word__in=[study.word_id for study in items])
-        for word, status, count in rules.values_list("word", "status").annotate(Count("pk")):
+        for word, status, count in rules.values_list("word", "status").annotate(number=Count("*")):
             statuses[word][status] = count
         return [
             [study.word.name, *(getattr(study, name) for name in self._FIELDS), *_reviewed(statuses[study.word_id])]
             for study in items
         ]
 
-    def _review_totals(self, *conditions: Q) -> list[int]:
-        rules: QuerySet[Rule] = self.rules(UNDER_REVIEW).filter(*conditions, word__in=self.studies().values("word"))
-        return _reviewed(Counter(dict(rules.values_list("status").annotate(Count("pk")))))
-
     @cached_property
-    def _totals(self) -> list[int]:
-        return [*self.sums(*self._FIELDS), *self._review_totals()]
+    def _totals(self) -> tuple[list[int], list[int]]:
+        """Of all rules, and of the trees' alone."""
+        rules = self.rules(UNDER_REVIEW).filter(word__in=self.studies().values("word"))
+        of_trees = Count("pk", filter=Q(passes_filter=True) | Q(passes_evidence=True))
+        counts = list(rules.values_list("status").annotate(number=Count("*"), of_trees=of_trees))
+        sums = self.sums(*self._FIELDS)
+        whole, part = (sums + _reviewed(Counter({row[0]: row[at] for row in counts})) for at in (1, 2))
+        return whole, part
 
     def totals(self) -> Row:
-        return ["Total", *self._totals]
+        return ["Total", *self._totals[0]]
 
     def chart(self, items: Sequence[Study], rows: list[Row]) -> BarChart:
         """Only the trees' rules are drawn, so that each step is a part of the one before."""
-        of_trees = self._totals[: len(self._FIELDS)] + self._review_totals(
-            Q(passes_filter=True) | Q(passes_evidence=True)
-        )
+        totals, of_trees = self._totals
         bars = [
             Bar(heading.label, [count], f"{count:,} + {counted(total - count, 'other')}" if total > count else "")
-            for heading, count, total in zip(self.headings[2:], of_trees[1:], self._totals[1:], strict=True)
+            for heading, count, total in zip(self.headings[2:], of_trees[1:], totals[1:], strict=True)
         ]
         note = "The others are not drawn: another learner proposed them, or people wrote or picked them."
         title = "The trees’ rules, on a logarithmic scale"
-        return BarChart(title, bars, logarithmic=True, note=note if of_trees != self._totals else "")
+        return BarChart(title, bars, logarithmic=True, note=note if of_trees != totals else "")
 
 
 def _reviewed(statuses: Counter[str]) -> list[int]:

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cached_property
+from functools import cached_property, reduce
 from operator import or_
 from typing import Any
 
 from django import forms
 from django.db import connection
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, TextField
+from django.db.models.functions import Cast
+from django.db.models.lookups import Contains
 from django.http import QueryDict
 
 from corpus.features import SETTINGS, get_feature
@@ -19,7 +21,7 @@ from rules.engine.measures import MEASURES
 from rules.models import Rule, Status
 from rules.models.rules import UNDER_REVIEW
 from rules.models.runs import Origin
-from rules.review.ranking import COMPARISONS, LABELS, PassingRules, RankedRules, Ranking, Threshold
+from rules.review.ranking import COMPARISONS, LABELS, PassingRules, RankedRules, Ranking, Reading, Threshold, kept_ids
 from rules.services.stamps import state_of
 from wsdreview.errors import InputError, ParameterError
 
@@ -144,7 +146,7 @@ class RuleFilter(forms.Form):
             origins = Origin.objects.visible().filter(Q(setting=setting) | Q(learner=setting), rule=OuterRef("pk"))
             rules = rules.filter(Exists(origins))
         if self._feature:
-            rules = rules.filter(conditions__icontains=f'"feature": "{self._feature}"')
+            rules = rules.filter(Contains(Cast("conditions", TextField()), f'"feature": "{self._feature}"'))
         if chosen["search"]:
             # The rules are of the right corpora already, and joining each sense to its word would cost more.
             rules = rules.filter(or_(*self._searches(senses if word else Sense.objects.all())))
@@ -152,32 +154,38 @@ class RuleFilter(forms.Form):
 
     @property
     def _reads_every_rule(self) -> bool:
-        """Whether this is a search that no index narrows and that cannot stop at the end of a page."""
+        """Whether this is a search that no index narrows."""
         chosen = self.chosen
-        unnarrowed = not chosen["sense"] and chosen["status"] in ("", "all", Status.DROPPED)
-        return bool(chosen["search"]) and unnarrowed and chosen["ordering"].removeprefix("-") in LABELS
+        return bool(chosen["search"]) and not chosen["sense"] and chosen["status"] in ("", "all", Status.DROPPED)
 
     def _searches(self, senses: QuerySet[Sense]) -> tuple[Q, Q]:
         text = self.chosen["search"]
-        return Q(notation__contains=fold(text)), Q(sense__in=senses.filter(label__icontains=text))
+        # Values are folded, but pasted conditions have their keywords in capitals.
+        in_notation = reduce(or_, (Q(notation__contains=form) for form in sorted({fold(text), text})))
+        return in_notation, Q(sense__in=senses.filter(label__icontains=text))
 
     def listing(self, corpora: list[Corpus], word: Word | None = None) -> Any:
         """The ids of the corpora's rules that pass, or of one word's, in order. It can be counted and sliced."""
         rules, ordering = self._rules(corpora, word), self.chosen["ordering"] or "id"
         key, descending = ordering.removeprefix("-"), ordering.startswith("-")
-        by_counts = key in LABELS
+        chosen = self.chosen
+        # Sorting a search by a count would lead the database to read the rules through an index, which is slower.
+        by_counts = key in LABELS and bool(key not in _COLUMNS or self.thresholds or chosen["search"])
         ranking = Ranking(tuple(self.thresholds), key if by_counts else "right", descending)
-        # A search reads every rule, and counting and then sorting in the database would read them twice.
-        if not by_counts or (key in _COLUMNS and not self.thresholds and not self.chosen["search"]):
+        # These read every rule, and a count followed by a page would read them twice.
+        scans = chosen["search"] or chosen["feature"] or chosen["setting"]
+        if not by_counts:
             rules = rules.order_by("-" * descending + _COLUMNS[key], "pk")
-            if not self.thresholds:
+            if not self.thresholds and not scans:
                 return rules.values_list("pk", flat=True)
-        narrowed = word or any(self.chosen[name] for name in ("word", "sense", "setting", "feature", "search"))
-        if not narrowed:
-            state = state_of(corpora, statuses=self.chosen["status"] not in ("", "all"))
-            return (RankedRules if by_counts else PassingRules)(rules, ranking, state)
-        rows = rules.values_list(*Counts._fields, "pk")
-        return [row[-1] for row in (ranking.rank(rows) if by_counts else filter(ranking.passes, rows))]
+        rows = rules.values_list(*(Counts._fields if by_counts or self.thresholds else ()), "pk")
+        if word or chosen["word"]:
+            return ranking.ids(rows, by_counts)
+        statuses = key == "status" or chosen["status"] not in ("", "all")
+        state = state_of(corpora, statuses=statuses, labels=key == "sense" or bool(chosen["sense"] or chosen["search"]))
+        if scans or chosen["sense"]:
+            return kept_ids(ranking, Reading.of(rows, state), by_counts)
+        return (RankedRules if by_counts else PassingRules)(rules, ranking, state)
 
 
 def rules_with_ids(ids: Iterable[int]) -> list[Rule]:

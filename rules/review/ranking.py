@@ -7,6 +7,7 @@ by their counts, and each measure is computed once a group.
 import math
 import operator
 import re
+from array import array
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
@@ -75,21 +76,52 @@ class Ranking:
 
         return sorted(filter(self.passes, rows) if self.thresholds else rows, key=place)
 
+    def ids(self, rows: Iterable[Sequence[int]], by_counts: bool) -> list[int]:
+        """The last items of the rows that pass, in this ranking's order or else in their own."""
+        passing = self.rank(rows) if by_counts else filter(self.passes, rows) if self.thresholds else rows
+        return [row[-1] for row in passing]
+
 
 #: Rows that `PassingRules` reads before it looks whether they fill the page.
 _FIRST_READ = 2000
 
 
-# Grouping reads every rule, so its result is kept for the next page and the next visitor.
+@dataclass(frozen=True)
+class Reading:
+    """A query that may read every rule. Equal ones give equal rows, so what is made of those can be kept."""
+
+    sql: str
+    parameters: tuple[Any, ...]
+    #: Changes whenever the rows would.
+    state: Hashable
+
+    @classmethod
+    def of(cls, rows: QuerySet[Rule, Any], state: Hashable) -> Self:
+        try:
+            return cls(*rows.query.sql_with_params(), state)
+        except EmptyResultSet:
+            return cls("", (), state)
+
+    def rows(self) -> list[tuple[int, ...]]:
+        """The ORM would convert each of tens of thousands of rows, which takes half as long again."""
+        if not self.sql:
+            return []
+        with connection.cursor() as cursor:
+            cursor.execute(self.sql, self.parameters)
+            return cursor.fetchall()
+
+
 @lru_cache(8)
-def _ranked(ranking: Ranking, sql: str, parameters: tuple[Any, ...], state: Hashable) -> list[tuple[int, ...]]:
-    """The passing counts with their numbers of rules, in order. The query gives these for each corpus."""
+def kept_ids(ranking: Ranking, reading: Reading, by_counts: bool) -> Sequence[int]:
+    return array("q", ranking.ids(reading.rows(), by_counts))
+
+
+@lru_cache(8)
+def _ranked(ranking: Ranking, groups: Reading) -> list[tuple[int, ...]]:
+    """From each corpus's counts and their numbers of rules, the passing counts with their totals, in order."""
     sizes = Counter[tuple[int, ...]]()
-    # The ORM would convert each of tens of thousands of rows, which takes half as long again.
-    with connection.cursor() as cursor:
-        cursor.execute(sql, parameters)
-        for group in cursor.fetchall():
-            sizes[group[:4]] += group[4]
+    for group in groups.rows():
+        sizes[group[:4]] += group[4]
     return ranking.rank((*counts, size) for counts, size in sizes.items())
 
 
@@ -99,18 +131,13 @@ class RankedRules:
 
     rules: QuerySet[Rule]
     ranking: Ranking
-    #: Changes whenever the queryset's rules or their counts do.
     state: Hashable
 
     @cached_property
     def _groups(self) -> list[tuple[Any, ...]]:
         # The index starts with the corpus, so grouping by it too spares the database a sort.
         groups = self.rules.order_by().values_list("corpus", *Counts._fields).annotate(size=Count("*"))
-        try:
-            statement = groups.values_list(*Counts._fields, "size").query.sql_with_params()
-        except EmptyResultSet:
-            return []
-        return _ranked(self.ranking, *statement, self.state)
+        return _ranked(self.ranking, Reading.of(groups.values_list(*Counts._fields, "size"), self.state))
 
     def __len__(self) -> int:
         return sum(map(operator.itemgetter(-1), self._groups))

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterable, Sequence
 
 from django.db.models import Sum
 
-from corpus.models import Corpus
+from corpus.models import Corpus, Word
 from rules.models.review import Event
 from rules.models.rules import Stamp
 
@@ -19,8 +19,11 @@ def restamp(word_ids: Iterable[int]) -> None:
     Stamp.objects.bulk_create(stamps, update_conflicts=True, update_fields=["value"], unique_fields=["word"])
 
 
-def state_of(corpora: Sequence[Corpus], *, statuses: bool) -> Hashable:
-    """It stays the same for as long as the visible rules and their counts do, and if asked their statuses."""
-    stamps = Stamp.objects.filter(word__corpus__in=corpora).aggregate(sum=Sum("value"))["sum"]
-    # Events are counted because on PostgreSQL one with a lower id may commit later.
-    return stamps, statuses and Event.objects.filter(corpus__in=corpora).count()
+def state_of(corpora: Sequence[Corpus], *, statuses: bool, labels: bool) -> Hashable:
+    """It stays the same for as long as the visible rules and their counts do, and if asked their other parts."""
+    return (
+        Stamp.objects.filter(word__corpus__in=corpora).aggregate(sum=Sum("value"))["sum"],
+        # Events are counted because on PostgreSQL one with a lower id may commit later.
+        statuses and Event.objects.filter(corpus__in=corpora).count(),
+        labels and Word.objects.filter(corpus__in=corpora).aggregate(sum=Sum("revision"))["sum"],
+    )

@@ -14,7 +14,9 @@ register = template.Library()
 @register.inclusion_tag("rules/next_steps.html")
 def next_steps(corpus: Corpus) -> dict[str, Any]:
     # Dropped rules, which are most of them, need no counting.
-    counts = dict(corpus.rules.visible().filter(status__in=UNDER_REVIEW).values_list("status").annotate(Count("pk")))
+    counts = dict(
+        corpus.rules.visible().filter(status__in=UNDER_REVIEW).values_list("status").annotate(number=Count("*"))
+    )
     runs = corpus.runs.filter(finished__isnull=False).count()
     release = corpus.releases.order_by("-number").values_list("number", flat=True).first()
     if counts.get(Status.SELECTED) or counts.get(Status.DISPUTED):

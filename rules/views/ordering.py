@@ -10,6 +10,7 @@ from django.views.decorators.http import require_http_methods
 
 from corpus.access import get_word
 from corpus.models import Role, Word
+from corpus.templatetags.pages import full_name, glossed
 from rules.engine.assembly import Score, held_out
 from rules.engine.counts import Counts
 from rules.models import Kind, Status
@@ -43,14 +44,28 @@ def _change(word: Word, form: ChangeForm, user: User) -> None:
         move_rule(rule=rule, place=given["place"], user=user)
 
 
+def _tally(counts: Counts) -> str:
+    return f"{counts.right:,} of {counts.covered:,}"
+
+
 def _standing(word: Word) -> dict[str, Any]:
     built = build_word(word, applied_rules(word.rules.all(), "accepted"))
     if not built or not built.rules:
         return {}
     table, (split, rows) = built.table, held_out(built.table)
     decisions = built.rule_set.decide(table.columns, rows)
+    # A word may have hundreds of rules, but they share a few senses.
+    senses = {one.label: (full_name(one.label, word), glossed(one.label, word)) for one in built.rule_set.senses}
     listed = [
-        {"rule": rule, "weight": entry.weight, "used": Counts.of(used, table.senses.having(entry.sense), rows)}
+        {
+            "id": str(rule.pk),
+            "url": rule.get_absolute_url(),
+            "rule": rule,
+            "sense": senses[entry.sense][0],
+            "gloss": senses[entry.sense][1],
+            "weight": entry.weight,
+            "used": _tally(Counts.of(used, table.senses.having(entry.sense), rows)),
+        }
         for rule, entry, used in zip(built.rules, built.rule_set.rules, decisions.used, strict=True)
     ]
     return {

@@ -38,7 +38,7 @@ class PublishForm(forms.Form):
 def _contents(corpus: Corpus) -> dict[str, Any]:
     """How many rules, of how many words, each kind of release would have now."""
     rules = corpus.rules.visible().filter(status__in=[*APPLIED["selected"], Status.DISPUTED])
-    counts = list(rules.values_list("status", "word").annotate(rules=Count("pk")).order_by())
+    counts = list(rules.values_list("status", "word").annotate(rules=Count("*")).order_by())
     contents: dict[str, Any] = {"disputed": sum(size for status, _, size in counts if status == Status.DISPUTED)}
     for scope in Release.Scope.values:
         included = [(word, size) for status, word, size in counts if status in APPLIED[scope]]

@@ -28,6 +28,7 @@ def listed(api, reader, corpus, come, back, back_today, here):
         ("feature=col_2", "today"),
         ("search=HERE", "here nowhere"),
         ("search=Sai", "out"),
+        ("search=back AND bwr_2", "today"),
         ("search=HERE&ordering=-right", "here nowhere"),
         ("search=Sai&status=all&ordering=error", "out"),
         ("search=entrar&ordering=-right", ""),

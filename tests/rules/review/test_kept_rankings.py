@@ -5,6 +5,7 @@ from django.http import QueryDict
 
 from corpus.services.corpora import configure_corpus
 from corpus.services.removal import remove_import
+from corpus.services.tags import describe_sense
 from rules.engine.notation import parse_rule
 from rules.review.filters import RuleFilter
 from rules.services.editing import write_rule
@@ -27,32 +28,38 @@ def changes(corpus, come, back, here, manager, run_jobs):
         "recount": lambda: recount(add_word(corpus, "come.v", [("*come back", "voltar")] * 3)),
         "run": lambda: (start_run(corpus=corpus), run_jobs()),
         "merged senses": lambda: merge_senses(sense=sense["voltar"], into=sense["regressar"], user=manager),
+        "renamed sense": lambda: describe_sense(sense=sense["vir"], actor=manager, label="voltear"),
         "emptied word": lambda: remove_import(source=corpus.imports.get()),
     }
 
 
 def ranked(corpus, query):
     listing = RuleFilter(QueryDict(f"ordering=-novelty&{query}")).listing([corpus])
-    return len(listing), listing[:1000]
+    return len(listing), list(listing[:1000])
 
 
 @pytest.mark.parametrize(
-    ("change", "status"),
+    ("change", "query"),
     [
-        ("verdict", "accepted"),
-        ("verdicts needed", "accepted"),
-        ("new rule", "all"),
-        ("recount", "all"),
-        ("run", "all"),
-        ("merged senses", "all"),
-        ("emptied word", "all"),
+        ("verdict", "status=accepted"),
+        ("verdicts needed", "status=accepted"),
+        ("new rule", "status=all"),
+        ("recount", "status=all"),
+        ("run", "status=all"),
+        ("merged senses", "status=all"),
+        ("emptied word", "status=all"),
+        ("renamed sense", "search=vol"),
+        ("renamed sense", "sense=vir"),
+        ("run", "setting=S1"),
+        ("verdict", "feature=bwr_1&ordering=status"),
+        ("renamed sense", "feature=bwr_1&ordering=sense"),
     ],
 )
-def test_a_ranking_follows_each_change(corpus, changes, change, status):
-    ranked(corpus, f"status={status}")
+def test_a_ranking_follows_each_change(corpus, changes, change, query):
+    ranked(corpus, query)
     changes[change]()
     # One word's rules are ranked afresh each time.
-    assert ranked(corpus, f"status={status}") == ranked(corpus, f"status={status}&word=come")
+    assert ranked(corpus, query) == ranked(corpus, f"{query}&word=come")
 
 
 def test_a_verdict_leaves_the_ranking_of_all_rules_standing(corpus, changes, django_assert_num_queries):
