@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from django.db.models import Count, F, TextField
 from django.db.models.functions import Cast
@@ -18,6 +18,7 @@ from rules.reports.base import NO_ACCEPTED, Items, Report
 from rules.reports.charts import Bar, BarChart, Point, ScatterChart
 from rules.reports.study import WORD
 from rules.reports.tables import Cell, Heading, Row
+from rules.services.stamps import Reading, state_of
 
 MOST_BARS = 15
 MOST_POINTS = 600
@@ -89,6 +90,13 @@ class Accepted(Report):
         return BarChart(title, bars) if len(bars) > 1 else None
 
 
+@lru_cache(8)
+def _tested_together(conditions: Reading) -> Counter[tuple[str, ...]]:
+    # Picking the names out of the text is several times quicker than parsing each rule's JSON.
+    names = re.compile(r'"feature": "(\w+)"').findall
+    return Counter(tuple(names(text)) for (text,) in conditions.rows())
+
+
 class Usage(Report):
     """How many rules test something. A rule counts once under each thing that it tests."""
 
@@ -98,9 +106,8 @@ class Usage(Report):
 
     @cached_property
     def _combinations(self) -> Counter[tuple[str, ...]]:
-        # Picking the names out of the text is several times quicker than parsing each rule's JSON.
-        texts = self.rules().values_list(Cast("conditions", TextField()), flat=True)
-        return Counter(map(tuple, map(re.compile(r'"feature": "(\w+)"').findall, texts)))
+        texts = self.rules().values_list(Cast("conditions", TextField()))
+        return _tested_together(Reading.of(texts, state_of([self.corpus], statuses=True, labels=False)))
 
     def tally(self, group: Callable[[str], str]) -> list[tuple[str, int, float, int]]:
         """Each group of features, the rules that test it, their share, and those that test nothing else."""

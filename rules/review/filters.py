@@ -21,8 +21,8 @@ from rules.engine.measures import MEASURES
 from rules.models import Rule, Status
 from rules.models.rules import UNDER_REVIEW
 from rules.models.runs import Origin
-from rules.review.ranking import COMPARISONS, LABELS, PassingRules, RankedRules, Ranking, Reading, Threshold, kept_ids
-from rules.services.stamps import state_of
+from rules.review.ranking import COMPARISONS, LABELS, PassingRules, RankedRules, Ranking, Threshold, kept_ids
+from rules.services.stamps import Reading, state_of
 from wsdreview.errors import InputError, ParameterError
 
 MAX_THRESHOLDS = 10

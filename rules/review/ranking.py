@@ -14,13 +14,12 @@ from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple, Self
 
-from django.core.exceptions import EmptyResultSet
-from django.db import connection
 from django.db.models import Count, QuerySet
 
 from rules.engine.counts import Counts
 from rules.engine.measures import MEASURES
 from rules.models import Rule
+from rules.services.stamps import Reading
 from wsdreview.errors import InputError
 
 #: What rules can be filtered and sorted by: the counts, and every measure.
@@ -84,31 +83,6 @@ class Ranking:
 
 #: Rows that `PassingRules` reads before it looks whether they fill the page.
 _FIRST_READ = 2000
-
-
-@dataclass(frozen=True)
-class Reading:
-    """A query that may read every rule. Equal ones give equal rows, so what is made of those can be kept."""
-
-    sql: str
-    parameters: tuple[Any, ...]
-    #: Changes whenever the rows would.
-    state: Hashable
-
-    @classmethod
-    def of(cls, rows: QuerySet[Rule, Any], state: Hashable) -> Self:
-        try:
-            return cls(*rows.query.sql_with_params(), state)
-        except EmptyResultSet:
-            return cls("", (), state)
-
-    def rows(self) -> list[tuple[int, ...]]:
-        """The ORM would convert each of tens of thousands of rows, which takes half as long again."""
-        if not self.sql:
-            return []
-        with connection.cursor() as cursor:
-            cursor.execute(self.sql, self.parameters)
-            return cursor.fetchall()
 
 
 @lru_cache(8)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from django.db import transaction
-from django.db.models import Exists, Max, OuterRef, Q
+from django.db.models import Max
 
-from corpus.columns import load_table
-from corpus.inventory import inventory
+from corpus.columns import current_senses, load_table
+from corpus.inventory import sense_counts
 from corpus.models import Sense, Word
 from corpus.tokens import fold
 from rules.engine.conditions import Conditions, features_of
@@ -29,9 +29,13 @@ class NoEquivalentError(InputError):
 
 def offered_senses(word: Word) -> list[Sense]:
     """By label. One that only test instances have is left out, since it would tell reviewers what those are."""
-    listed = Q(pk__in=[entry.sense.pk for entry in inventory(word)])
-    ruled = Exists(Rule.objects.visible().filter(sense=OuterRef("pk")))
-    return list(word.senses.filter(listed | ruled, merged_into=None).order_by("label"))
+    senses = current_senses(word)
+    counts, _ = sense_counts([word], {pk: sense.pk for pk, sense in senses.items()})
+    offered = {sense for sense in senses.values() if counts[sense.pk] or sense.gloss or sense.translations}
+    if others := set(senses.values()) - offered:
+        ruled = Rule.objects.visible().filter(sense__in=others).values_list("sense", flat=True).distinct()
+        offered.update(senses[pk] for pk in ruled)
+    return sorted(offered, key=lambda sense: fold(sense.label))
 
 
 def find_sense(word: Word, label: str) -> Sense:
