@@ -121,9 +121,12 @@ def main() -> None:
     paths = dict.fromkeys(path.replace("?&", "?").rstrip("?&") for path in addresses(semcor_values()))
     visitor = Visitor()
     if not options.only:
-        demo = float(subprocess.check_output([sys.executable, "-m", "benchmarks.bench_pages", "--demo"]))
-        report("The review page, median", large := review_page(visitor, "semcor"), "ms")
-        report("… against its time on the demo", large / demo, "×", at_most=1.5)
+        # A shared machine's speed drifts, so the two sites take turns.
+        on_demo = [sys.executable, "-m", "benchmarks.bench_pages", "--demo"]
+        rounds = [(float(subprocess.check_output(on_demo)), review_page(visitor, "semcor")) for _ in range(3)]
+        report("The review page, median", statistics.median(large for _, large in rounds), "ms")
+        ratio = statistics.median(large / demo for demo, large in rounds)
+        report("… against its time on the demo", ratio, "×", at_most=1.5)
     chosen = [path for path in paths if any(text in path for text in options.only or [""])]
     time_pages(visitor, chosen, len(chosen) if options.only else LISTED)
 

@@ -45,8 +45,11 @@ def inventory(word: Word) -> list[Entry]:
 
 
 def inventories(words: Sequence[Word]) -> dict[int, list[Entry]]:
-    """Each word's senses, commonest first. A sense that no instance has is listed only if it is described."""
-    senses = {sense.pk: sense for sense in Sense.objects.filter(word__in=words)}
+    """Each word's senses, commonest first. A sense that no instance has is listed only if it is described.
+
+    For many words, prefetch their senses.
+    """
+    senses = {sense.pk: sense for word in words for sense in word.senses.all()}
     entries = {pk: Entry(sense) for pk, sense in senses.items() if not sense.merged_into_id}
     counts_as = after_merges({pk: sense.merged_into_id for pk, sense in senses.items()})
     for pk, sense in senses.items():

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from corpus.tagsets import WORD_CLASSES, WordClass
 
@@ -27,8 +27,17 @@ def visible(text: str) -> str:
     return _INVISIBLE.sub("", text)
 
 
-# Words and tags recur, and sharing their folded spellings saves both time and memory.
-_fold_entry = lru_cache(50_000)(fold)
+class _Folded(dict[str, str]):
+    """Words and tags recur, and sharing their folded spellings saves time and memory. `lru_cache` is slower."""
+
+    def __missing__(self, text: str) -> str:
+        if len(self) >= 50_000:
+            self.clear()
+        self[text] = folded = fold(text)
+        return folded
+
+
+_fold_entry = _Folded().__getitem__
 
 
 def text_key(text: str) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import prefetch_related_objects
 from django.urls import path
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -68,6 +69,7 @@ class Words(APIView):
         pages = Pagination()
         found = find_words(corpus, query["search"], query["ordering"])
         words = pages.paginate_queryset(found, request)
+        prefetch_related_objects(words, "senses")
         senses = inventories(words)
         described = [_described(word, senses[word.pk]) for word in words]
         return pages.get_paginated_response(WordSerializer(described, many=True).data)
