@@ -76,6 +76,10 @@ class Tokens:
     def tag_values(self) -> list[str]:
         return self._folded(self.tags)
 
+    def tag_value(self, position: int) -> str:
+        """One of `tag_values`, without folding the others."""
+        return _fold_entry(self.tags[position]) if self.tags else ""
+
     @cached_property
     def relation_values(self) -> list[str]:
         return [RELATION_NAMES.get(relation, relation) for relation in self._folded(self.relations)]

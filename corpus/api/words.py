@@ -56,8 +56,14 @@ class ChangeSerializer(serializers.ModelSerializer):
 
 
 def _described(word: Word, entries: list[Entry]) -> dict[str, Any]:
-    senses = [vars(entry.sense) | {"instances": entry.count, "merged": entry.merged} for entry in entries]
-    return vars(word) | {"instances": word.size, "senses": senses}
+    """In the shape of `WordSerializer`, which is slow over the thousands of senses that a page of words can have."""
+    senses = [
+        {name: getattr(entry.sense, name) for name in ("id", "label", "gloss", "translations")}
+        | {"instances": entry.count, "merged": entry.merged}
+        for entry in entries
+    ]
+    named = {name: getattr(word, name) for name in ("id", "name", "lemma", "pos")}
+    return named | {"instances": word.size, "senses": senses}
 
 
 @extend_schema(tags=["words"])
@@ -71,8 +77,7 @@ class Words(APIView):
         words = pages.paginate_queryset(found, request)
         prefetch_related_objects(words, "senses")
         senses = inventories(words)
-        described = [_described(word, senses[word.pk]) for word in words]
-        return pages.get_paginated_response(WordSerializer(described, many=True).data)
+        return pages.get_paginated_response([_described(word, senses[word.pk]) for word in words])
 
 
 @extend_schema(tags=["words"])
@@ -80,7 +85,7 @@ class OneWord(APIView):
     @extend_schema(summary="Get a word with its senses", responses=WordSerializer)
     def get(self, request: Request, name: str, word_id: int) -> Response:
         word = get_word(request, name, word_id)
-        return Response(WordSerializer(_described(word, inventory(word))).data)
+        return Response(_described(word, inventory(word)))
 
 
 @extend_schema(tags=["words"], responses=SenseSerializer)

@@ -53,7 +53,7 @@ class TokenFeature(Feature):
         position = self.find(tokens, target)
         if position is None:
             return None
-        value = getattr(tokens, self.column)[position]
+        value = tokens.tag_value(position) if self.column == "tag_values" else getattr(tokens, self.column)[position]
         return (value,) if value else None
 
     def locate(self, tokens: Tokens, target: int, values: Collection[str] | None = None) -> Sequence[int]:

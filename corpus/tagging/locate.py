@@ -46,7 +46,7 @@ def tags_of(pos: str, tagset: str) -> tuple[str, ...]:
 
 def has_pos(tokens: Tokens, position: int, pos: str) -> bool:
     """Whether a token has the part of speech. It does where either is unknown."""
-    tag, tags = tokens.tag_values[position], tags_of(pos, tokens.tagset)
+    tag, tags = tokens.tag_value(position), tags_of(pos, tokens.tagset)
     return not (tag and tags) or tag in tags
 
 

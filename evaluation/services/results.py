@@ -2,8 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cached_property
+from datetime import datetime
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
+
+from django.db.models import Sum
 
 from corpus.models import Corpus, Word
 from corpus.services.tags import labels_of
@@ -16,6 +19,8 @@ from evaluation.services.questions import references, scored_instances
 from evaluation.systems.base import Outcome
 
 _SCORE_FIELDS = ["correct", "attempted", "total", "basis"]
+#: A process keeps the sheets of evaluations up to this size.
+_KEPT_ANSWERS = 10_000
 
 
 class Gold:
@@ -27,7 +32,15 @@ class Gold:
         chosen: Iterable[int] = scored.values_list("word", flat=True) if word_ids is None else word_ids
         self.words: dict[int, Word] = corpus.words.filter(pk__in=chosen).in_bulk()
         self._instances = scored_instances(corpus, protocol).filter(word__in=chosen)
-        self._chosen = chosen
+        self._chosen, self.whole = chosen, word_ids is None
+        self._revisions = protocol, frozenset((pk, word.revision) for pk, word in self.words.items())
+
+    def __eq__(self, other: object) -> bool:
+        """Equal ones have the same keys and labels, though not always the same glosses."""
+        return isinstance(other, Gold) and self._revisions == other._revisions
+
+    def __hash__(self) -> int:
+        return hash(self._revisions)
 
     @cached_property
     def inventories(self) -> dict[int, Inventory]:
@@ -94,6 +107,19 @@ def build_results(evaluation: Evaluation, outcomes: Iterable[Outcome]) -> list[R
 
 def sheets(evaluation: Evaluation, gold: Gold) -> list[Sheet]:
     """The evaluation's sheets for the words of `gold`, by name. Scores that had gone stale are stored again."""
+    keeps = evaluation.done and not evaluation.language and gold.whole
+    if keeps and evaluation.results.aggregate(size=Sum("total", default=0))["size"] <= _KEPT_ANSWERS:
+        return [sheet._replace(word=gold.words[sheet.word.pk]) for sheet in _kept(evaluation, evaluation.created, gold)]
+    return _marked(evaluation, gold)
+
+
+@lru_cache(8)
+def _kept(evaluation: Evaluation, created: datetime, gold: Gold) -> list[Sheet]:
+    """People go back and forth between an evaluation's pages, and each of those needs all its sheets."""
+    return _marked(evaluation, gold)
+
+
+def _marked(evaluation: Evaluation, gold: Gold) -> list[Sheet]:
     results = evaluation.results.all() if len(gold.words) > 1 else evaluation.results.filter(word__in=gold.words)
     marked, stale = [], []
     for result in results if evaluation.language else results.defer("renderings"):

@@ -81,9 +81,9 @@ class Lexicon:
 
     def _words_at(self, tokens: Tokens, at: int) -> list[WordRules]:
         """A form counts only where the lemma leads to no word: 's is be before it is have."""
-        lemma, form = tokens.lemma_values[at], fold(tokens.forms[at])
+        lemma = tokens.lemma_values[at]
         words = _fitting(self.by_lemma.get(lemma, ()), tokens, at)
-        if form not in self.by_form:
+        if not self.by_form or (form := tokens.form_values[at]) not in self.by_form:
             return words
         others = [word for word in self.by_form[form] if not words or word.lemma == form != lemma]
         return words + _fitting(others, tokens, at)

@@ -5,7 +5,9 @@ from corpus.models import Instance
 from corpus.services.tags import describe_sense
 from evaluation.scoring.scorer import Score
 from evaluation.services.evaluations import start_evaluations
+from evaluation.services.results import all_sheets
 from rules.services.releases import publish
+from rules.services.sense_merging import merge_senses
 from tests.commands import command, result_of
 from tests.evaluation.conftest import TEST, ids_of_test, scored
 from tests.factories import add_rule, add_word
@@ -67,6 +69,18 @@ def test_what_reviewers_shaped_is_not_scored_on_what_they_saw(come, system):
     with pytest.raises(InputError, match="only on a test split"):
         start_evaluations(corpus=come.corpus, user=None, systems=["mfs", system])
     assert not come.corpus.evaluations.exists()
+
+
+def test_kept_sheets_follow_a_merge_of_senses_and_a_new_gloss(tested, evaluate, manager):
+    evaluation, sense = evaluate("mfs"), tested.senses.get
+    [before] = all_sheets(evaluation)
+    assert (before.result.correct, before.word.glosses) == (1, {})
+    describe_sense(sense=sense(label="vir"), actor=manager, gloss="move here")
+    [glossed] = all_sheets(evaluation)
+    assert glossed.answers is before.answers
+    assert glossed.word.glosses == {"vir": "move here"}
+    merge_senses(sense=sense(label="voltar"), into=sense(label="vir"), user=manager)
+    assert all_sheets(evaluation)[0].result.correct == 2
 
 
 def test_a_score_follows_a_renamed_sense(tested, evaluate, manager):
