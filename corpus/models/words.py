@@ -33,6 +33,7 @@ class Word(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["corpus", "name"], name="one_word_a_name")]
+        indexes = [models.Index(fields=["corpus", "-size", "name"], name="words_by_size")]
 
     def __str__(self) -> str:
         return self.name
